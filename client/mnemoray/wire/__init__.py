@@ -1,0 +1,1 @@
+"""The types that cross the wire, shared by the client and the server."""

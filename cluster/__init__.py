@@ -1,0 +1,1 @@
+"""Starts and operates Mnemoray: settings, Ray start-up and the command line."""

@@ -1,0 +1,1 @@
+"""The Ray Serve shell around the memory and the models."""

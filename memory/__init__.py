@@ -1,0 +1,1 @@
+"""What memory is and does. Start at writing/remember.py and recall/recall.py."""

@@ -1,0 +1,1 @@
+"""What the core knows of English and Chinese."""

@@ -1,0 +1,1 @@
+"""What a tenant decides in YAML: slots, rules and retention."""

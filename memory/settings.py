@@ -1,0 +1,41 @@
+"""The settings of the memory itself. The environment sets each as MNEMORAY_<NAME>."""
+
+from pathlib import Path
+
+from platformdirs import user_data_path
+from pydantic import BaseModel, ConfigDict, Field, SecretStr
+
+
+class MemorySettings(BaseModel):
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+    data_dir: Path = Field(default_factory=lambda: user_data_path("mnemoray"))
+    """Where the embedded stores live."""
+    api_key: SecretStr | None = Field(None, min_length=8)
+    """The first admin key. If unset, one is generated and kept in the data folder."""
+    database_url: SecretStr | None = None
+    """PostgreSQL or MySQL/MariaDB, in place of SQLite."""
+    keys_url: SecretStr | None = None
+    """A second database, for users' keys."""
+    master_key: SecretStr | None = Field(None, min_length=16)
+    """Wraps users' keys. If unset, one is generated and kept in the data folder."""
+    redis_url: SecretStr | None = None
+    """Holds sessions and warm context; needed for more than one Gateway replica."""
+    milvus_uri: SecretStr | None = None
+    """A Milvus server, or a file for Milvus Lite."""
+    milvus_min_memories: int = Field(50_000, ge=0)
+    """The size from which a user's vectors are searched in Milvus."""
+    cache_mb: int = Field(1024, ge=1)
+    """Roughly the most memory that one Gateway replica spends on decrypted snapshots."""
+    review_below: float = Field(0.7, ge=0, le=1)
+    """A fact less sure than this waits for a reviewer."""
+    keep_assistant: bool = False
+    """Keep what the assistant says, as notes."""
+    session_idle_s: int = Field(900, ge=1)
+    """How long an idle session lasts."""
+    model_timeout_s: float = Field(5.0, gt=0)
+    """How long a request waits for a model, plus an allowance for the length of its text."""
+    context_deadline_s: float = Field(1.0, gt=0)
+    """How long /v1/context waits for its important tier."""
+    max_body_mb: int = Field(16, ge=1)
+    """The largest request body."""

@@ -1,0 +1,1 @@
+"""SQL, the key store and the volatile stores."""

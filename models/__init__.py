@@ -1,0 +1,1 @@
+"""The encoder, the taggers and the other models."""
