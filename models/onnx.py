@@ -1,0 +1,57 @@
+"""Turns a torch module into an int8 ONNX file, and runs such a file without torch."""
+
+import os
+import tempfile
+import warnings
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from models.cache import built_once
+
+# The official builds report to their maker unless this is set before the library loads.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+import onnxruntime
+
+if TYPE_CHECKING:
+    import torch
+
+Session = onnxruntime.InferenceSession
+
+
+def export_int8(
+    module: "torch.nn.Module", inputs: Mapping[str, "torch.Tensor"], outputs: Sequence[str], path: Path
+) -> Path:
+    """Write `module` to `path`, unless it is there. `inputs` is a padded (batch, tokens) example of its arguments."""
+    return built_once(path, lambda draft: _export(module, inputs, outputs, draft))
+
+
+def open_session(path: Path) -> Session:
+    options = onnxruntime.SessionOptions()
+    # Several model processes share the cores, and a thread that spins while idle starves the others.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.log_severity_level = 3
+    return Session(path, options, providers=["CPUExecutionProvider"])
+
+
+def _export(
+    module: "torch.nn.Module", inputs: Mapping[str, "torch.Tensor"], outputs: Sequence[str], path: Path
+) -> None:
+    import onnx
+    import torch
+    from onnxruntime.quantization import quantize_dynamic
+
+    with tempfile.TemporaryDirectory(dir=path.parent) as scratch, warnings.catch_warnings(action="ignore"):
+        full = Path(scratch, "full.onnx")
+        torch.onnx.export(
+            module.eval(),
+            tuple(inputs.values()),
+            full,
+            input_names=list(inputs),
+            output_names=list(outputs),
+            dynamic_axes={name: {0: "batch", 1: "tokens"} for name in inputs},
+            opset_version=17,
+            dynamo=False,
+        )
+        quantize_dynamic(full, path, per_channel=True, extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT})
