@@ -1,0 +1,74 @@
+"""The memory's ports over Serve handles. They block, so call them from a worker thread, never from the loop."""
+
+import asyncio
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, TypeVar
+
+from ray.serve.handle import DeploymentHandle
+
+from memory.errors import UnavailableError
+from mnemoray.wire.inference import Encoding, Reading, Segmented, Turn, Utterance
+
+Item = TypeVar("Item", str, Turn, Utterance)
+
+SLICE_ITEMS = 32
+SLICE_CHARS = 4000
+ALLOWANCE_S_PER_CHAR = 0.002
+
+
+def slices(items: Sequence[Item]) -> Iterator[list[Item]]:
+    """A long request goes to the model a slice at a time, so that others get their turn in between."""
+    taken: list[Item] = []
+    for item in items:
+        if taken and (len(taken) == SLICE_ITEMS or _chars([*taken, item]) > SLICE_CHARS):
+            yield taken
+            taken = []
+        taken.append(item)
+    if taken:
+        yield taken
+
+
+def _chars(items: Sequence[Item]) -> int:
+    return sum(len(item if isinstance(item, str) else item.text) for item in items)
+
+
+class RemoteModel:
+    def __init__(self, handle: DeploymentHandle, loop: asyncio.AbstractEventLoop, timeout_s: float) -> None:
+        self._handle, self._loop, self._timeout_s = handle, loop, timeout_s
+
+    def _each(self, method: str, items: Sequence[Item], *arguments: Any) -> list[Any]:
+        return [result for part in slices(items) for result in self._call(method, part, *arguments)]
+
+    def _call(self, method: str, items: list[Item], *arguments: Any) -> Any:
+        async def call() -> Any:
+            return await getattr(self._handle, method).remote(items, *arguments)
+
+        future = asyncio.run_coroutine_threadsafe(call(), self._loop)
+        try:
+            return future.result(self._timeout_s + ALLOWANCE_S_PER_CHAR * _chars(items))
+        except Exception as error:
+            future.cancel()
+            name = self._handle.deployment_name
+            raise UnavailableError(f"The {name} did not answer ({type(error).__name__}); try again.") from None
+
+
+class RemoteEncoder(RemoteModel):
+    def encode(self, texts: Sequence[str]) -> list[Encoding]:
+        return self._each("encode", texts)
+
+    def segment(self, turns: Sequence[Turn], state: bytes) -> Segmented:
+        encodings, starts = [], []
+        for part in slices(turns):
+            segmented: Segmented = self._call("segment", part, state)
+            encodings += segmented.encodings
+            starts += segmented.starts
+            state = segmented.state
+        return Segmented(encodings, starts, state)
+
+    def rerank(self, query: str, texts: Sequence[str]) -> list[float]:
+        return self._each("rerank", texts, query)
+
+
+class RemoteTagger(RemoteModel):
+    def tag(self, utterances: Sequence[Utterance], tenant: str, slots: Mapping[str, str]) -> list[Reading]:
+        return self._each("tag", utterances, tenant, dict(slots))
