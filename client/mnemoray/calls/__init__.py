@@ -1,0 +1,1 @@
+"""The calls of the client, a mixin for each resource."""

@@ -1,0 +1,17 @@
+"""The two clients. They have the same calls."""
+
+from mnemoray.calls.conversation import ConversationCalls
+from mnemoray.calls.memories import MemoryCalls
+from mnemoray.transport import AsyncTransport, SyncTransport
+
+
+class Calls(ConversationCalls, MemoryCalls):
+    """Every call. A new resource adds its mixin here."""
+
+
+class Mnemoray(Calls, SyncTransport):
+    """The blocking client. Threads may share one."""
+
+
+class AsyncMnemoray(Calls, AsyncTransport):
+    """The asyncio client: await each call, and use `async for` on listings."""
