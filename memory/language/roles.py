@@ -1,0 +1,88 @@
+"""Who a person is to the speaker: "dad", "my father" and 老爸 are one role."""
+
+import re
+from dataclasses import dataclass
+
+from memory.language.lexicon import any_of, fold, meanings, word_lists
+
+MAX_LENGTH = 80
+
+_WORDS = word_lists(__file__)
+_QUALIFIERS = meanings(_WORDS["qualifiers"])
+_ROLES = meanings(_WORDS["roles"] | _WORDS["qualified"])
+_ROLES = {f"{word}s": role for word, role in _ROLES.items() if word.isascii()} | _ROLES
+_IGNORED = frozenset(_WORDS["ignored"])
+_LINKS = ("'s", "'", "他", "她", "家")
+_TOKEN = re.compile(rf"{any_of([*_ROLES, *_QUALIFIERS, *_IGNORED, *_LINKS])}|[a-z]+|\d+|\S")
+
+
+@dataclass(frozen=True)
+class Person:
+    role: str
+    qualifier: str | None = None
+
+
+def person(words: str) -> Person | None:
+    """None for a name, a pronoun, or someone of an unknown person ("her mother", "Tom's wife")."""
+    if len(words) > MAX_LENGTH:
+        return None
+    phrase = re.sub(r" of (?:mine|ours)$", "", _plain(words)).replace("one of ", "")
+    chain: list[Person] = []
+    for part in reversed(phrase.split(" of ")):
+        people = _people(_TOKEN.findall(part))
+        if not people:
+            return None
+        chain += people
+    role = ".".join(link.role for link in chain)
+    qualifier = ".".join(link.qualifier for link in chain if link.qualifier)
+    return Person(_WORDS["joined"].get(role, role), qualifier or None)
+
+
+def role_words(role: str) -> list[str]:
+    """The words that find this role in a query; for a joined role, those of each part."""
+    parts = role.split(".")
+    groups = _WORDS["roles"] | _WORDS["qualified"]
+    return [word for part in parts for meaning, words in groups.items() if meaning.split()[0] == part for word in words]
+
+
+def is_pronoun(words: str) -> bool:
+    """Third person only: it stands for someone who was named before."""
+    return _plain(words) in _WORDS["pronouns"]
+
+
+def _plain(words: str) -> str:
+    return " ".join(fold(words).replace("-", " ").replace("_", " ").strip(' ,.:;!?"。、').split())
+
+
+def _people(tokens: list[str]) -> list[Person]:
+    """Each role in turn, owner first. Words after the last role are taken for a name: "my friend Anna"."""
+    people: list[Person] = []
+    qualifier = None
+    unknown = owned = False
+    for token, following in zip(tokens, [*tokens[1:], ""], strict=False):
+        if token in _QUALIFIERS and (following in _ROLES or token not in _ROLES):
+            qualifier = _QUALIFIERS[token]
+        elif token in _IGNORED and (following in _ROLES or token not in _ROLES):
+            if unknown and token == "的":
+                return []
+            owned = owned or token in ("my", "our")
+        elif token in _ROLES:
+            if unknown and not (owned and not people):
+                return []
+            people.append(_person(_ROLES[token], qualifier))
+            qualifier, unknown = None, False
+        elif token in _LINKS:
+            if unknown or not people:
+                return []
+        elif not token.isdigit():
+            unknown = True
+    return people
+
+
+def _person(meaning: str, qualifier: str | None) -> Person:
+    role, _, own_qualifier = meaning.partition(" ")
+    if qualifier == "former" and role in _WORDS["former_is_ex"]:
+        return Person("ex")
+    if qualifier in ("elder", "younger") and role not in _WORDS["ordered"]:
+        qualifier = None
+    return Person(role, qualifier or own_qualifier or None)

@@ -1,0 +1,181 @@
+"""Finds passwords, codes and keys: by their form, or by the words around them."""
+
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+
+from memory.language.lexicon import HAN, any_of, fold, meanings, word_lists
+
+SECRET = "‹secret›"
+# How far from its cue a secret may start, and how long it may be if only its cue gives it away.
+REACH = 100
+MAX_TOKENS = 16
+MAX_PHRASE_WORDS = 24
+
+Span = tuple[int, int]
+
+_WORDS = word_lists(__file__)
+_KINDS = meanings(_WORDS["cues"])
+_FUNCTION_WORDS = frozenset(_WORDS["function_words"])
+_DESCRIPTIONS = frozenset(_WORDS["descriptions"])
+_LINK, _FILLER = any_of(_WORDS["links"]), any_of(_WORDS["fillers"])
+_CHARACTER = rf"[^\s{HAN}，。；、！？：（）【】“”「」]"
+
+_SHAPES = re.compile(
+    rf"(?<![\w-])(?:{'|'.join(_WORDS['shapes'])})"
+    r"|-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?s:.*?)(?:-----END [A-Z ]{1,50}-----|\Z)",
+    re.ASCII,
+)
+_URL_CREDENTIALS = re.compile(r"://([^\s/:@]{0,128}:[^\s/]{1,256}|[\w-]{20,256})@", re.ASCII)
+_CUE = re.compile(any_of(_KINDS))
+_TOKEN = re.compile(rf"""[^\s{HAN}，。；、！？：（）【】“”「」:=＝,(>"'`]{_CHARACTER}*""")
+_DIRECT = re.compile(
+    rf"""["'*]{{0,2}}(?: {any_of(_WORDS["owners"])}(?: [\w'@.-]{{1,30}}){{0,4}}?|[{HAN}]{{0,4}}?| has been \w+| \w+ed)"""
+    rf"""(?:\s{{0,9}}(?:{_FILLER} ?)?{_LINK}){{1,2}}(?:[\s,]{{0,9}}{_FILLER})?[\s,]{{0,9}}"""
+)
+_LINKED = re.compile(rf"""(?:{_LINK}|{any_of(_WORDS["weak_links"])}|,)[\s"'`(]{{0,4}}(?:{_FILLER} ?)?$""")
+_OPENING = re.compile(rf"(?:[\s,.!]{{0,3}}(?:{_FILLER}|{_LINK})){{0,4}}[\s,.!]{{0,3}}")
+_OTHER_THING = re.compile(rf"{any_of(_WORDS['other_things'])}(?: number| id|号码?)?[ #]?(?:is|was|[:=是为])?[ #]?$")
+_UNIT = re.compile(rf"[ -]?{any_of(_WORDS['units'])}")
+_QUOTED = re.compile(r""""([^"\n]{1,200})"|'([^'\n]{1,200})'(?![a-z])|`([^`\n]{1,200})`""")
+_DIGIT_GROUPS = re.compile(r"\d{1,4}(?:[ -]\d{1,4}){1,7}(?![a-z0-9/]|[.:]\d)")
+_NOT_SECRET = re.compile(
+    r"[\w.+-]+@[\w-]+\.[a-z.]{2,}|(?:https?:|www\.|//).*|[\d/-]{1,5}[/:-]\d\d?(?:[/:-]\d+)?|\d+(?:st|nd|rd|th|[ap]m|-[a-z]+)|\*+\w{0,4}"
+)
+_WORD = re.compile(r"(?:, ?| )?([^\W\d][\w'-]*)")
+_CHINESE = re.compile(rf"[{HAN}][{HAN}a-z0-9]{{1,30}}")
+_CHINESE_DIGITS = re.compile("[零〇一幺二两三四五六七八九]{3,20}")
+_CHINESE_TALK = re.compile(any_of(_WORDS["chinese_talk"]))
+_BEFORE_CUE = re.compile(
+    rf"(?<![!-~])([!-~]{{3,64}}?),? ?{any_of(_WORDS['back_links'])} ?"
+    rf"(?:{any_of(_WORDS['determiners'])} ?)?(?:[a-z]{{1,12}} ){{0,2}}[{HAN}]{{0,5}}$"
+)
+_ASKS = re.compile(any_of(_WORDS["asks"]))
+_ASKS_AFTER = re.compile(rf"[ ,]{{0,2}}{any_of(_WORDS['asks_after'])}")
+
+
+def find_secrets(text: str, folded: str, previous: str) -> Iterator[Span]:
+    """Spans may overlap."""
+    yield from (found.span() for found in _SHAPES.finditer(text))
+    yield from (found.span(1) for found in _URL_CREDENTIALS.finditer(text))
+    reading = _Reading(text, folded)
+    covered = 0
+    for cue in _CUE.finditer(folded):
+        if cue.start() >= covered and folded[cue.start() - 1 : cue.start()] != SECRET[0]:
+            spans = list(reading.around_cue(_KINDS[cue[0]], *cue.span()))
+            covered = max((end for start, end in spans if start <= cue.end() + 2), default=0)
+            yield from spans
+    question = fold(previous[-3 * REACH :])
+    for kind, outright in {_asked_for(cue) for cue in _CUE.finditer(question)}:
+        yield from reading.in_reply(kind, outright)
+
+
+def _asked_for(cue: re.Match[str]) -> tuple[str, bool]:
+    question = cue.string
+    before = re.split(r"[.?!。]", question[: cue.start()])[-1][-40:]
+    is_alone = len(question) - len(cue[0]) < 12
+    return _KINDS[cue[0]], bool(is_alone or _ASKS.search(before) or _ASKS_AFTER.match(question, cue.end()))
+
+
+class _Reading:
+    def __init__(self, text: str, folded: str) -> None:
+        self._text = text
+        self._folded = folded
+
+    def around_cue(self, kind: str, start: int, end: int) -> Iterator[Span]:
+        before = _BEFORE_CUE.search(self._folded, max(0, start - REACH), start)
+        if before and self._looks_secret(kind, *before.span(1)):
+            yield before.span(1)
+        if link := _DIRECT.match(self._folded, end):
+            yield from self._stated(kind, link.end(), is_assigned=link[0].endswith("="))
+        yield from self._tokens(kind, end, anywhere=False)
+
+    def in_reply(self, kind: str, outright: bool) -> Iterator[Span]:
+        opening = _OPENING.match(self._folded)
+        start = opening.end() if opening else 0
+        if outright:
+            yield from self._stated(kind, start, is_assigned=False)
+        if outright or len(self._text) - start < 24:
+            yield from self._tokens(kind, 0, anywhere=outright)
+
+    def _stated(self, kind: str, start: int, is_assigned: bool) -> Iterator[Span]:
+        """What directly follows "my password is": here even plain words are the secret."""
+        folded = self._folded
+        if folded.startswith(SECRET, start):
+            return
+        if quoted := _QUOTED.match(folded, start):
+            span = quoted.span(quoted.lastindex or 0)
+            if SECRET not in quoted[0] and (kind in ("password", "phrase") or self._looks_secret(kind, *span)):
+                yield span
+        elif digits := _CHINESE_DIGITS.match(folded, start):
+            yield digits.span()
+        elif is_assigned and kind != "long_key" and (token := _TOKEN.match(self._text, start)):
+            yield self._trimmed(token)
+        elif kind not in ("password", "phrase"):
+            return
+        elif chinese := _CHINESE.match(folded, start):
+            if not _CHINESE_TALK.search(chinese[0]):
+                yield chinese.span()
+        else:
+            yield from self._plain_words(kind, start)
+
+    def _plain_words(self, kind: str, start: int) -> Iterator[Span]:
+        words: list[re.Match[str]] = []
+        while len(words) < MAX_PHRASE_WORDS and (
+            word := _WORD.match(self._folded, words[-1].end() if words else start)
+        ):
+            if not word[1].isascii() and re.search(f"[{HAN}]", word[1]):
+                break
+            if word[0].startswith(",") and (kind == "password" or " " in words[-1][0][:1]):
+                break
+            words.append(word)
+        run = list(takewhile(lambda word: word[1] not in _FUNCTION_WORDS, words))
+        if kind == "phrase" and len(words) >= 4 and words[0][1] not in _WORDS["not_a_phrase"]:
+            yield start, (run if len(run) >= 4 else words)[-1].end()
+        elif run and (len(run) >= 3 or not _describes(run[0][1], len(words) > 1)):
+            token = _TOKEN.match(self._text, run[-1].start(1))
+            span = (start, self._trimmed(token)[1] if token else run[-1].end())
+            if not _NOT_SECRET.fullmatch(self._folded, *span):
+                yield span
+
+    def _tokens(self, kind: str, start: int, anywhere: bool) -> Iterator[Span]:
+        """Tokens that look like this kind of secret, and follow the cue or a linking word."""
+        position = start
+        for _ in range(MAX_TOKENS):
+            token = _TOKEN.search(self._text, position, start + REACH)
+            if not token:
+                return
+            first, last = self._trimmed(_TOKEN.match(self._text, token.start()) or token)
+            position = max(last, token.end())
+            gap = self._folded[max(start, first - 24) : first]
+            is_linked = anywhere or not gap.strip(" \n\"'`(#*") or _LINKED.search(gap)
+            if not is_linked or _OTHER_THING.search(gap):
+                continue
+            if kind in ("code", "password") and (groups := _DIGIT_GROUPS.match(self._folded, first)):
+                last = position = max(last, groups.end())
+            if self._looks_secret(kind, first, last):
+                yield first, last
+
+    def _trimmed(self, token: re.Match[str]) -> Span:
+        return token.start(), token.start() + len(token[0].rstrip(".,;:?)}\"'`"))
+
+    def _looks_secret(self, kind: str, start: int, end: int) -> bool:
+        token = self._folded[start:end].rstrip("!")
+        if len(token) < 3 or SECRET in token or _UNIT.match(self._folded, end):
+            return False
+        if len(token) < 300 and _NOT_SECRET.fullmatch(token):
+            return False
+        digits = sum(map(str.isdigit, token))
+        if kind == "code":
+            return digits >= 2 and len(token) <= 20 and not re.search(r"[^a-z0-9 -]", token)
+        typed = self._text[start:end]
+        is_mixed = sum(map(str.isupper, typed[1:])) >= 2 and not typed.isupper()
+        if kind == "long_key":
+            return len(token) >= 16 and (digits >= 2 or is_mixed)
+        if kind == "key":
+            return len(token) >= 6 and (digits > 0 or is_mixed)
+        return len(token) >= 4 and (digits > 0 or is_mixed or bool(re.search(r"[@#$%^&*+_~]|!.", token)))
+
+
+def _describes(word: str, has_more: bool) -> bool:
+    return word in _DESCRIPTIONS or (len(word) > 5 and word.endswith(("ed", "ly", "ing") if has_more else "ed"))
