@@ -41,7 +41,9 @@ def clauses(text: str) -> list[tuple[int, int]]:
 def _sentence_starts(text: str) -> Iterator[int]:
     for stop in _STOP.finditer(text):
         marks, start, end = stop[0], stop.start(), stop.end()
-        if "\n" in marks or marks[0] in "。！？…" or _HAN.match(text, end) or (start and _HAN.match(text, start - 1)) or (marks[-1].isspace() and not (marks.rstrip() == "." and _is_abbreviation(text, start, end))):
+        is_chinese = marks[0] in "。！？…" or _HAN.search(text, max(0, start - 1), start) or _HAN.match(text, end)
+        is_spaced = marks[-1].isspace() and not (marks.rstrip() == "." and _is_abbreviation(text, start, end))
+        if "\n" in marks or is_chinese or is_spaced:
             yield end
 
 

@@ -20,8 +20,8 @@ _DAYS, _YEARS, _SHIFTS, _SEASONS = (
 )
 _UNITS = meanings(_WORDS["units"])
 _FUTURE = re.compile(any_of(_WORDS["future"]))
-_BACK = re.compile(any_of(_WORDS["back"]) + "(?![天然])")
-_RECURS = re.compile(r"(?:every|each|every other|每|每个|每逢|每年|每月|每个月|农历|阴历) ?的?$")
+_BACK = re.compile(any_of(_WORDS["back"]) + "(?![天然气])")
+_NOT_A_DATE = re.compile(rf"{any_of(_WORDS['not_dates'])}[ 的#:]{{0,2}}$")
 
 # A number that is not part of a code, an amount or a longer number.
 _OPEN, _CLOSE = r"(?<![a-z0-9#$€£¥*_/.-])", r"(?![a-z0-9%_]|[-/.,:]\d)"
@@ -113,12 +113,16 @@ def _named_day(said: _Said) -> Period:
 
 
 def _shifted_unit(said: _Said) -> Period:
-    period = shifted(said.today, _UNITS.get(said["unit"], "weekend"), said.shift or 0)
     if said["shift"].endswith("coming") and said["unit"] == "weekend":
-        return occurrence(lambda index: shifted(said.today, "weekend", index), said.today, 1, ahead=True)
+        return _weekend(said)
+    period = shifted(said.today, _UNITS.get(said["unit"], "weekend"), said.shift or 0)
     if said["weekday"]:
         return days(period[0] + timedelta(WEEKDAYS[said["weekday"]]))
     return days(period[0].replace(day=number(said["day"]))) if said["day"] else period
+
+
+def _weekend(said: _Said) -> Period:
+    return occurrence(lambda index: shifted(said.today, "weekend", index), said.today, said.shift, said.ahead)
 
 
 def _weekday(said: _Said) -> Period:
@@ -129,7 +133,7 @@ def _weekday(said: _Said) -> Period:
 def _distance(said: _Said) -> Period:
     unit, sign = _UNITS[said["unit"]], -1 if said["ago"] else 1
     count = number(said["count"]) if said["count"] else 0
-    if said["half"] and unit in ("year", "month"):
+    if (said["half"] or said["and_half"]) and unit in ("year", "month"):
         unit, count = ("month", count * 12 + 6) if unit == "year" else ("week", count * 4 + 2)
     return shifted(said.today, unit, sign * count)
 
@@ -141,7 +145,7 @@ def _recent(said: _Said) -> Period:
 
 
 _NEXT_WORD = r"(?!'s)(?=(?: (?P<word>[a-z]+))?)"
-_ZH_UNIT = r" ?个?(?P<half>半)?个?多?(?P<unit>天|周|星期|礼拜|(?<=[个半多])月|年)(?:多|左右)?"
+_ZH_UNIT = r" ?个?(?P<half>半)?个?多?(?P<unit>天|周|星期|礼拜|(?<=[个半多])月|年)(?P<and_half>半)?(?:多|左右)?"
 _Form = tuple[str, Callable[[_Said], Period | None]]
 _ANY_LANGUAGE: list[_Form] = [
     (rf"(?P<name>{any_of(_DAYS)})", _named_day),
@@ -161,13 +165,16 @@ _ENGLISH: list[_Form] = [
     (rf"{_SHIFT}(?P<unit>week),? (?:on )?(?P<weekday>{WEEKDAY})", _shifted_unit),
     (rf"(?:on )?(?P<weekday>{WEEKDAY}),? (?:of )?{_SHIFT}(?P<unit>week){END}", _shifted_unit),
     (
-        rf"(?:{_SHIFT}|{_PREPOSITION})(?P<weekday>{WEEKDAY})(?!,? (?:the )?\d\d?(?:st|nd|rd|th)? (?:of )?{_MONTH}|,? {any_of(MONTHS)} \d)",
+        rf"(?:{_SHIFT}|{_PREPOSITION})(?!(?:sun|sat) [a-z])(?P<weekday>{WEEKDAY})"
+        rf"(?!,? (?:the )?(?:\d\d?(?:st|nd|rd|th)? (?:of )?)?{_MONTH}|,? (?:of )?(?:last|this|next) week)",
         _weekday,
     ),
     (
-        rf"(?:(?P<half>half an?)|{_OPEN}(?P<count>{NUMBER})) ?{_UNIT} (?:(?P<ago>ago|back)|from (?:now|today)){END}",
+        rf"(?:(?P<half>half an?)|{_OPEN}(?P<count>{NUMBER})) ?{_UNIT}(?P<and_half> and a half)? "
+        rf"(?:(?P<ago>ago|back)|from (?:now|today)){END}",
         _distance,
     ),
+    (r"\b(?:over|at|during) the weekend\b", _weekend),
     (rf"\bin (?P<count>{NUMBER}) {_UNIT}(?! ago)(?P<needs_future>)", _distance),
     (rf"\b(?:the (?:past|last)|past) (?:(?P<count>{NUMBER}) )?{_UNIT}(?! of)", _recent),
 ]
@@ -209,7 +216,7 @@ def find_period(text: str, now: datetime, zone: ZoneInfo) -> tuple[datetime, dat
         if "needs_future" in match.re.groupindex and not ahead:
             continue
         try:
-            if _RECURS.search(folded, max(0, match.start() - 12), match.start()):
+            if _NOT_A_DATE.search(folded, max(0, match.start() - 12), match.start()):
                 impossible_until = match.end()
             elif period := read(_Said(match.groupdict(), today, zone.key, ahead)):
                 start, end = (datetime.combine(day, time(), zone).astimezone(UTC) for day in period)

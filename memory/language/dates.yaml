@@ -58,3 +58,5 @@ name_prepositions: [from, by, "on", before, after, around, late]
 back: [that day, the same day, that same day, that very day, that night, that evening, that morning, that afternoon, the same night, the same evening, the same morning, the same afternoon, that date, the same date, 那天, 当天, 那一天, 同一天, 当日, 那日, 当晚, 那晚, 同日]
 # After "this May" or "8 May", any other word shows that `may` or `march` is a verb.
 after_dates: [i, we, he, she, they, and, but, at, in, for, when, with, to, so, because, my, the, was, is, last, or]
+# What follows one of these recurs, is a code, or is in the lunar calendar.
+not_dates: [every, each, every other, version, build, order, invoice, ticket, ref, 每, 每个, 每逢, 每年, 每月, 每个月, 版本, 订单号, 单号, 农历, 阴历]

@@ -12,12 +12,16 @@ _WORDS = word_lists(__file__)
 _CODES = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
 _FREQUENCIES, _DAY_SETS, _PARTS = (meanings(_WORDS[name]) for name in ("frequencies", "day_sets", "parts"))
 _NAME = any_of((word for word in WEEKDAYS if word.isascii() and word.isalpha()), whole=False)
-_ZH_DAY = r"[一二三四五六日天1-7](?![次个点天遍回小节\d:])"
+_ZH_DAY = r"[一二三四五六日天1-7](?![次个点天遍回小节:]|(?<=\d)\d)"
 _RECURS = re.compile(
-    rf"{any_of([*_FREQUENCIES, *_DAY_SETS])}(?<!个工作日)(?<![\d一二三五七十]工作日)(?<![今明昨后前]天天)"
-    rf"|{any_of(_WORDS['every'])} (?:other |second )?{WEEKDAY}|\b{_NAME}(?<=day)(?:s| (?:morning|afternoon|evening|night)s){END}"
+    # Not a count ("5 working days", 三个工作日), nor the 天天 of 今天天气.
+    rf"(?<!\d )(?<![\d个一二两三五七十今明昨]){any_of([*_FREQUENCIES, *_DAY_SETS])}(?<!天天(?=气))"
+    rf"|{any_of(_WORDS['every'])} (?:other |second )?{WEEKDAY}"
+    rf"|\b{_NAME}(?<=day)(?:s| (?:morning|afternoon|evening|night)s){END}"
     rf"|每?逢{CHINESE_WEEK}|每个{CHINESE_WEEK}"
 )
+_SENTENCE_END = re.compile(r"(?<!\.m)\. |[。!?;\n]")
+_CLAUSE_END = re.compile(rf"{_SENTENCE_END.pattern}|(?<!day)(?<![\dm点半]),| but ")
 _HABIT = re.compile(any_of(_WORDS["habits"]))
 _DAY_LIST = re.compile(
     rf"\b{_NAME}s?(?:(?:, and |, | and | & |/| or | to | through | thru | ?- ?){_NAME}s?){{0,6}}{END}"
@@ -33,7 +37,9 @@ _CLOCKS = [
     re.compile(r"(?<![\d:.])(?P<hour>\d\d?)(?:[:.](?P<minute>[0-5]\d))? ?(?P<half_day>[ap])\.?m(?![a-z])"),
     re.compile(r"(?<![\d:.])(?P<hour>\d\d?):(?P<minute>[0-5]\d)(?!\d)"),
     re.compile(
-        rf"(?<![\d十])(?!一点[点儿]|几)(?P<hour>{CHINESE_NUMBER}) ?[点时](?:(?P<half>半)|(?P<minute>{CHINESE_NUMBER})(?:分|(?<=[\d十])))?"
+        # 一点 is also "a little", unless a part of the day comes before it.
+        rf"(?<![\d十])(?!(?<![午晨上夜里天])一点|几)(?P<hour>{CHINESE_NUMBER}) ?[点时]"
+        rf"(?:(?P<half>半)|(?P<quarters>[一三])刻|(?P<minute>{CHINESE_NUMBER})(?:分|(?<=[\d十])))?"
     ),
     re.compile(rf"\b(?:at|around|after) (?P<half>half past )?(?!an? |first|second)(?P<hour>{NUMBER}){END}(?![%.]\d)"),
 ]
@@ -48,11 +54,10 @@ def find_recurrence(text: str, zone: ZoneInfo) -> str | None:
     found = _RECURS.search(folded) or _habitual_day(folded)
     if not found:
         return None
-    before = re.split(r"[.!?;。] |[。!?\n]", folded[max(0, found.start() - REACH) : found.start()])[-1]
-    after = re.split(r"(?<!\.m)[.!?;] |[。!?\n]", folded[found.start() : found.end() + REACH])[0]
-    sentence = before + after
+    before = _CLAUSE_END.split(folded[max(0, found.start() - REACH) : found.start()])[-1]
+    sentence = before + _SENTENCE_END.split(folded[found.start() : found.end() + REACH])[0]
     frequency = _FREQUENCIES.get(found[0], "WEEKLY")
-    weekdays = _weekdays(after) or _weekdays(before) if frequency in ("DAILY", "WEEKLY") else None
+    weekdays = _weekdays(sentence) if frequency in ("DAILY", "WEEKLY") else None
     fields = {
         "FREQ": "WEEKLY" if weekdays else frequency,
         "INTERVAL": 2 if _ALTERNATE.search(sentence) else None,
@@ -102,7 +107,8 @@ def _time(words: str) -> dict[str, int | None]:
     if not clock:
         return {"BYHOUR": usual_hour}
     said = clock.groupdict()
-    hour, minute = number(said["hour"]), 30 if said.get("half") else number(said.get("minute") or "0")
+    hour = number(said["hour"])
+    minute = 30 if said.get("half") else number(said.get("minute") or "0") + 15 * number(said.get("quarters") or "0")
     if hour > 24 or minute > 59:
         return {"BYHOUR": usual_hour}
     if half_day := said.get("half_day"):

@@ -12,7 +12,7 @@ _QUALIFIERS = meanings(_WORDS["qualifiers"])
 _ROLES = meanings(_WORDS["roles"] | _WORDS["qualified"])
 _ROLES = {f"{word}s": role for word, role in _ROLES.items() if word.isascii()} | _ROLES
 _IGNORED = frozenset(_WORDS["ignored"])
-_LINKS = ("'s", "'", "他", "她", "家")
+_LINKS = ("'s", "'", "他", "她", "家", "的")
 _TOKEN = re.compile(rf"{any_of([*_ROLES, *_QUALIFIERS, *_IGNORED, *_LINKS])}|[a-z]+|\d+|\S")
 
 
@@ -27,6 +27,8 @@ def person(words: str) -> Person | None:
     if len(words) > MAX_LENGTH:
         return None
     phrase = re.sub(r" of (?:mine|ours)$", "", _plain(words)).replace("one of ", "")
+    if _is_name(words, _TOKEN.findall(phrase)):
+        return None
     chain: list[Person] = []
     for part in reversed(phrase.split(" of ")):
         people = _people(_TOKEN.findall(part))
@@ -55,28 +57,35 @@ def _plain(words: str) -> str:
 
 
 def _people(tokens: list[str]) -> list[Person]:
-    """Each role in turn, owner first. Words after the last role are taken for a name: "my friend Anna"."""
+    """Each role in turn, owner first. Unknown words after a role are taken for its name: "my friend Anna"."""
     people: list[Person] = []
     qualifier = None
-    unknown = owned = False
+    is_stranger = is_owned = awaits_role = False
     for token, following in zip(tokens, [*tokens[1:], ""], strict=False):
-        if token in _QUALIFIERS and (following in _ROLES or token not in _ROLES):
-            qualifier = _QUALIFIERS[token]
-        elif token in _IGNORED and (following in _ROLES or token not in _ROLES):
-            if unknown and token == "的":
+        modifies = following in _ROLES or token not in _ROLES
+        if token in _LINKS and (people or is_stranger or token != "的"):
+            if not people:
                 return []
-            owned = owned or token in ("my", "our")
+            awaits_role = bool(following)
+        elif token in _QUALIFIERS and modifies:
+            qualifier = _QUALIFIERS[token]
+        elif token in _IGNORED and modifies:
+            is_owned = is_owned or token in ("my", "our")
         elif token in _ROLES:
-            if unknown and not (owned and not people):
+            if is_stranger:
                 return []
             people.append(_person(_ROLES[token], qualifier))
-            qualifier, unknown = None, False
-        elif token in _LINKS:
-            if unknown or not people:
-                return []
-        elif not token.isdigit():
-            unknown = True
-    return people
+            qualifier, awaits_role = None, False
+        elif not (token.isdigit() or people or is_owned):
+            is_stranger = True
+    return [] if awaits_role else people
+
+
+def _is_name(words: str, tokens: list[str]) -> bool:
+    """A name that only begins like a role: "Son Heung-min", 哥伦布."""
+    if len(tokens) < 2 or tokens[0] not in _ROLES or tokens[1] in (*_LINKS, *_ROLES, *_QUALIFIERS, "of"):
+        return False
+    return len(tokens[0]) == 1 or (words.lstrip()[0].isupper() and _ROLES[tokens[0]] not in _WORDS["titles"])
 
 
 def _person(meaning: str, qualifier: str | None) -> Person:

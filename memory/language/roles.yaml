@@ -6,8 +6,8 @@ roles:
   spouse: [spouse, wife, husband, hubby, wifey, missus, better half, 老婆, 老公, 妻子, 丈夫, 先生, 太太, 爱人, 媳妇, 媳妇儿, 配偶, 夫人, 老伴, 老伴儿, 内人, 那口子, 妻, 孩子他爸, 孩子他妈, 孩子她爸, 孩子她妈, 孩子爸, 孩子妈]
   partner: [partner, girlfriend, boyfriend, gf, bf, fiance, fiancee, fiancé, fiancée, significant other, other half, 男朋友, 女朋友, 男友, 女友, 对象, 伴侣, 另一半, 未婚夫, 未婚妻, 男票, 女票]
   ex: [ex, 前任, 前妻, 前夫]
-  son: [son, boy, lad, 儿子, 小子, 犬子]
-  daughter: [daughter, girl, 女儿, 闺女, 丫头, 姑娘, 千金, 囡囡]
+  son: [son, boy, little boy, baby boy, lad, 儿子, 小子, 犬子]
+  daughter: [daughter, girl, little girl, baby girl, 女儿, 闺女, 丫头, 姑娘, 千金, 囡囡]
   child: [child, children, kid, kiddo, baby, toddler, teenager, teen, little one, newborn, twins, 孩子, 小孩, 小孩儿, 娃, 宝宝, 宝贝, 小朋友, 子女, 儿女]
   brother: [brother, bro, 兄弟]
   sister: [sister, sis, 姐妹]
@@ -97,6 +97,8 @@ ordered: [son, daughter, child, brother, sister, sibling, grandson, granddaughte
 # Words before a role that change nothing.
 ignored: [my, our, a, an, the, this, that, one of, one, some, own, dear, lovely, beloved, late, new, old, good, close, elderly, current, poor, sweet, teenage, adult, only, college, work, school, childhood, next door, year, years, yr, yo, month, two, three, four, five, six, seven, eight, nine, ten,
   我, 我的, 我家, 我家的, 我们, 我们的, 我们家, 我们家的, 俺, 俺家, 咱, 咱家, 咱们, 家里, 家里的, 本人, 有个, 有一个, 有位, 一个, 一位, 一只, 那只, 这只, 那个, 这个, 那位, 这位, 的, 老, 好, 亲, 新, 宝贝, 大学, 高中, 初中, 小学, 公司, 隔壁, 岁, 两, 四, 五, 六, 七, 八, 九, 十, 两个, 三岁, 男, 女]
+# Only these roles are used as titles, as in "Uncle Bob"; "Son Heung-min" and "Ma Yun" are names.
+titles: [uncle, aunt, grandfather, grandmother, cousin, doctor, teacher, coach]
 # What one role of another is called.
 joined:
   spouse.father: father_in_law

@@ -13,6 +13,8 @@ _HARMLESS = re.compile(any_of([*_WORDS["harmless"]]))
 _EITHER_OR = re.compile(any_of(_WORDS["either_or"]))
 _BLOCKS_BEFORE = re.compile(any_of([*_WORDS["negations"], *_WORDS["doubts"], *_WORDS["enquiries"]]))
 _BLOCKS_AFTER = re.compile(any_of(_WORDS["later_doubts"]))
+_LASTING = re.compile(rf"(?:^|please ){any_of(_WORDS['lasting_negations'])}(?: ever)?,")
+_TURNS = re.compile(any_of(_WORDS["turns"]))
 _SUPPOSES = re.compile(any_of(_WORDS["suppositions"]))
 _REQUESTS = re.compile(any_of(_WORDS["requests"]))
 _ASKS = re.compile(rf"{any_of(_WORDS['question_marks'])}[\s!.,。]{{0,5}}$")
@@ -36,10 +38,10 @@ class Mood:
         """A negation inside the span is the rule's own business: "I don't want the refund" may cancel it."""
         opening, _ = self.sentence(start, end)
         first, last = self.clause(start, end)
-        before, either_or = _EITHER_OR.subn(" ", self._text[first:start])
+        before, either_or = _EITHER_OR.subn(" ", _TURNS.split(self._text[first:start])[-1])
         if _BLOCKS_BEFORE.search(before) or _BLOCKS_AFTER.search(self._text, end, last):
             return False
-        if _SUPPOSES.search(self._text, opening, last):
+        if _SUPPOSES.search(self._text, opening, last) or _LASTING.search(self._text[opening:first]):
             return False
         clause = self._text[first:last]
         return not (either_or or _ASKS.search(clause)) or bool(_REQUESTS.search(clause))

@@ -1,7 +1,11 @@
 # What keeps a rule's match from being the speaker's own statement or wish.
 # Earlier in the clause:
-negations: [not, never, no longer, no need, no way, "no one", nobody, dont, don't, didnt, didn't, doesnt, doesn't, won't, wont, wouldn't, shouldn't, mustn't, can't, cant, cannot, couldn't, haven't, hasn't, isn't, wasn't, aren't, without, instead of, rather than, avoid, refuse, unable, failed to, under no circumstances, hold off, stop trying, regret, by mistake, accidentally,
+negations: [not, never, no longer, no need, no way, "no one", nobody, dont, don't, didnt, didn't, doesnt, doesn't, won't, wont, wouldn't, shouldn't, mustn't, can't, cant, cannot, couldn't, haven't, hasn't, isn't, wasn't, aren't, without, instead of, rather than, avoid, refuse, unable, failed to, under no circumstances, hold off, stop, quit, regret, by mistake, accidentally,
   不, 别, 没, 勿, 甭, 未, 无需, 无法, 禁止, 拒绝, 暂缓, 后悔]
+# These negate across a pause: "Don't, under any circumstances, cancel it".
+lasting_negations: [don't, dont, do not, never]
+# A negation does not reach past one of these.
+turns: [but, 而是]
 # These only look like the words in the other lists.
 harmless: [if possible, if you can, if you could, if you would, if you don't mind, if you do not mind, if that's ok, if that's okay, if it's possible, if it is possible, if it's not too late, if so, when you can, when you get a chance, when possible, not only, never mind, don't forget to, do not forget to, why not, can't wait, no problem, hi there, as soon as,
   不好意思, 对不起, 不错, 不过, 不如, 要不, 不得不, 不管, 别忘了, 别忘记, 特别, 别的, 分别, 级别, 性别, 识别, 没问题, 没关系, 没事, 没错, 未来, 如果可以的话, 如果方便的话, 如果可以, 如果方便, 可以的话, 方便的话, 不用了, 不要了, 不退了, 不想退了]

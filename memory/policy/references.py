@@ -16,13 +16,13 @@ _DATE_OR_AMOUNT = re.compile(r"\d{4}-\d\d?-\d\d?|\d\d?-\d\d?-\d{4}|\d+-?[a-z]{2,
 
 
 def nearest_reference(text: str, start: int, end: int, clause: tuple[int, int]) -> str | None:
-    """One in the operation's own clause if there is any, else the closest within reach."""
+    """One in the operation's own clause if there is any, else the closest; one that follows counts as closer."""
     offset = max(0, start - REACH)
     window = fold(text[offset : end + REACH])
     spans = [(offset + code.start(), offset + code.end()) for code in _CODE.finditer(window) if _is_reference(code)]
     if not spans:
         return None
-    first, last = min(spans, key=lambda s: (not clause[0] <= s[0] < clause[1], max(start - s[1], s[0] - end)))
+    first, last = min(spans, key=lambda s: (not clause[0] <= s[0] < clause[1], max(start - s[1] + 20, s[0] - end)))
     return text[first:last]
 
 

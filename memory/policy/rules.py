@@ -44,7 +44,7 @@ class _Fields(BaseModel):
     pattern: str = Field(min_length=1, max_length=MAX_PATTERN_LENGTH)
     action: str = Field(pattern=_IDENTIFIER)
     target: str = Field(pattern=_IDENTIFIER)
-    confidence: float = Field(gt=0, le=1)
+    confidence: float = Field(gt=0, le=1, strict=True)
     unless: str | None = Field(None, min_length=1, max_length=MAX_PATTERN_LENGTH)
 
 

@@ -14,11 +14,17 @@ Span = tuple[int, int]
 _WORDS = word_lists(__file__)
 _KINDS = meanings(_WORDS["cues"] | _WORDS["schemes"])
 _CUE = re.compile(any_of(_KINDS))
-_GAP = re.compile(rf"(?:[\s:#.,=*\"'(`-]|{any_of(_WORDS['links'])})*+")
+_GAP = re.compile(
+    rf"(?: number (?:at|with|for|of|on)(?: [a-z'&]{{1,20}}){{1,3}}? is)?"
+    rf"(?:{any_of(_WORDS['links'])}|[\s:#.,=*\"'(`-])*+"
+)
 _CUE_AFTER = re.compile(rf"[ ,]{{0,2}}(?:\(|{any_of(_WORDS['back_links'])}) ?({any_of(_KINDS)})")
 _UNIT = re.compile(rf" ?{any_of(_WORDS['units'])}")
 _SEPARATOR = r"(?: ?[-.] ?|[ \n\u200b]{1,2})"
-_RUN = re.compile(rf"(?<![a-z0-9])[a-z]{{0,6}}+\d[a-z0-9]*+(?:{_SEPARATOR}\d[a-z0-9]*+)*+(?:\([0-9a]\)|[ -]x{END})?")
+_RUN = re.compile(
+    rf"(?<![a-z0-9])(?:[a-z]{{2}}(?: \d\d){{3}} [a-d]{END}"  # a British National Insurance number
+    rf"|[a-z]{{0,6}}+\d[a-z0-9]*+(?:{_SEPARATOR}\d[a-z0-9]*+)*+(?:\([0-9a]\)|[ -]x{END})?)"
+)
 _GROUP = re.compile(r"[a-z0-9]+\)?")
 _IBAN = re.compile(r"(?<![a-z0-9])[a-z]{2}\d\d(?:[ -]?[a-z0-9]){11,30}")
 _ISSUED = re.compile(_WORDS["issuers"])

@@ -29,9 +29,10 @@ _SHAPES = re.compile(
 _URL_CREDENTIALS = re.compile(r"://([^\s/:@]{0,128}:[^\s/]{1,256}|[\w-]{20,256})@", re.ASCII)
 _CUE = re.compile(any_of(_KINDS))
 _TOKEN = re.compile(rf"""[^\s{HAN}，。；、！？：（）【】“”「」:=＝,(>"'`]{_CHARACTER}*""")
+_OWNER = rf"(?P<owner> {any_of(_WORDS['owners'])}(?: [\w'@.*-]{{1,30}}){{0,6}}?)"
 _DIRECT = re.compile(
-    rf"""["'*]{{0,2}}(?: {any_of(_WORDS["owners"])}(?: [\w'@.-]{{1,30}}){{0,4}}?|[{HAN}]{{0,4}}?| has been \w+| \w+ed)"""
-    rf"""(?:\s{{0,9}}(?:{_FILLER} ?)?{_LINK}){{1,2}}(?:[\s,]{{0,9}}{_FILLER})?[\s,]{{0,9}}"""
+    rf"""["'*]{{0,2}}(?:[{HAN}]{{0,4}}?|(?: has been| is| was| got)? (?:\w+ed|set|reset)|{_OWNER})"""
+    rf"(?:\s{{0,9}}(?:{_FILLER} ?)?(?P<link>{_LINK})){{1,2}}(?:[\s,]{{0,9}}{_FILLER})?[\s,]{{0,9}}"
 )
 _LINKED = re.compile(rf"""(?:{_LINK}|{any_of(_WORDS["weak_links"])}|,)[\s"'`(]{{0,4}}(?:{_FILLER} ?)?$""")
 _OPENING = re.compile(rf"(?:[\s,.!]{{0,3}}(?:{_FILLER}|{_LINK})){{0,4}}[\s,.!]{{0,3}}")
@@ -40,16 +41,22 @@ _UNIT = re.compile(rf"[ -]?{any_of(_WORDS['units'])}")
 _QUOTED = re.compile(r""""([^"\n]{1,200})"|'([^'\n]{1,200})'(?![a-z])|`([^`\n]{1,200})`""")
 _DIGIT_GROUPS = re.compile(r"\d{1,4}(?:[ -]\d{1,4}){1,7}(?![a-z0-9/]|[.:]\d)")
 _NOT_SECRET = re.compile(
-    r"[\w.+-]+@[\w-]+\.[a-z.]{2,}|(?:https?:|www\.|//).*|[\d/-]{1,5}[/:-]\d\d?(?:[/:-]\d+)?|\d+(?:st|nd|rd|th|[ap]m|-[a-z]+)|\*+\w{0,4}"
+    r"[\w.+-]+@[\w-]+\.[a-z.]{2,}|(?:https?:|www\.|//).*"  # an address
+    r"|\d{4}[/-]\d\d?[/-]\d\d?|\d\d?[/:]\d\d?(?:[/:]\d+)?|\d+(?:st|nd|rd|th|[ap]m|-[a-z]+)"  # a date, time or count
+    r"|\*+\w{0,4}"  # masked already
 )
-_WORD = re.compile(r"(?:, ?| )?([^\W\d][\w'-]*)")
+_WORD = re.compile(rf"(?:, ?| )?([^\W\d{HAN}](?:[^\W{HAN}]|['-])*)")
+_CHANGES = re.compile(any_of(_WORDS["changes"]))
+_NEXT_FIELD = re.compile(r"[&;][a-z_]{2,30}=", re.IGNORECASE)
 _CHINESE = re.compile(rf"[{HAN}][{HAN}a-z0-9]{{1,30}}")
-_CHINESE_DIGITS = re.compile("[零〇一幺二两三四五六七八九]{3,20}")
+_SPELT_DIGIT = any_of(_WORDS["digits"])
+_SPELT_DIGITS = re.compile(rf"{_SPELT_DIGIT}(?:[ ,-]{{0,2}}{_SPELT_DIGIT}){{2,20}}")
 _CHINESE_TALK = re.compile(any_of(_WORDS["chinese_talk"]))
 _BEFORE_CUE = re.compile(
     rf"(?<![!-~])([!-~]{{3,64}}?),? ?{any_of(_WORDS['back_links'])} ?"
     rf"(?:{any_of(_WORDS['determiners'])} ?)?(?:[a-z]{{1,12}} ){{0,2}}[{HAN}]{{0,5}}$"
 )
+_SENTENCE_END = re.compile(r"[.?!。]")
 _ASKS = re.compile(any_of(_WORDS["asks"]))
 _ASKS_AFTER = re.compile(rf"[ ,]{{0,2}}{any_of(_WORDS['asks_after'])}")
 
@@ -66,15 +73,17 @@ def find_secrets(text: str, folded: str, previous: str) -> Iterator[Span]:
             covered = max((end for start, end in spans if start <= cue.end() + 2), default=0)
             yield from spans
     question = fold(previous[-3 * REACH :])
-    for kind, outright in {_asked_for(cue) for cue in _CUE.finditer(question)}:
-        yield from reading.in_reply(kind, outright)
+    for cue in list(_CUE.finditer(question))[-3:]:
+        outright = _asks_outright(cue)
+        if outright or not _SENTENCE_END.search(question.rstrip(" .?!。\n"), cue.end()):
+            yield from reading.in_reply(_KINDS[cue[0]], outright)
 
 
-def _asked_for(cue: re.Match[str]) -> tuple[str, bool]:
+def _asks_outright(cue: re.Match[str]) -> bool:
     question = cue.string
-    before = re.split(r"[.?!。]", question[: cue.start()])[-1][-40:]
+    before = _SENTENCE_END.split(question[: cue.start()])[-1][-40:]
     is_alone = len(question) - len(cue[0]) < 12
-    return _KINDS[cue[0]], bool(is_alone or _ASKS.search(before) or _ASKS_AFTER.match(question, cue.end()))
+    return bool(is_alone or _ASKS.search(before) or _ASKS_AFTER.match(question, cue.end()))
 
 
 class _Reading:
@@ -86,8 +95,12 @@ class _Reading:
         before = _BEFORE_CUE.search(self._folded, max(0, start - REACH), start)
         if before and self._looks_secret(kind, *before.span(1)):
             yield before.span(1)
-        if link := _DIRECT.match(self._folded, end):
+        link = _DIRECT.match(self._folded, end)
+        # "I changed my password to ...", but not "I need my password to ...".
+        if link and (link["link"] not in ("to", "as") or _CHANGES.search(self._folded, max(0, start - 40), link.end())):
             yield from self._stated(kind, link.end(), is_assigned=link[0].endswith("="))
+            if link["owner"]:
+                yield from self._tokens(kind, link.end(), anywhere=False)
         yield from self._tokens(kind, end, anywhere=False)
 
     def in_reply(self, kind: str, outright: bool) -> Iterator[Span]:
@@ -107,7 +120,7 @@ class _Reading:
             span = quoted.span(quoted.lastindex or 0)
             if SECRET not in quoted[0] and (kind in ("password", "phrase") or self._looks_secret(kind, *span)):
                 yield span
-        elif digits := _CHINESE_DIGITS.match(folded, start):
+        elif digits := _SPELT_DIGITS.match(folded, start):
             yield digits.span()
         elif is_assigned and kind != "long_key" and (token := _TOKEN.match(self._text, start)):
             yield self._trimmed(token)
@@ -124,9 +137,7 @@ class _Reading:
         while len(words) < MAX_PHRASE_WORDS and (
             word := _WORD.match(self._folded, words[-1].end() if words else start)
         ):
-            if not word[1].isascii() and re.search(f"[{HAN}]", word[1]):
-                break
-            if word[0].startswith(",") and (kind == "password" or " " in words[-1][0][:1]):
+            if word[0].startswith(",") and (kind == "password" or not words or " " in words[-1][0][:1]):
                 break
             words.append(word)
         run = list(takewhile(lambda word: word[1] not in _FUNCTION_WORDS, words))
@@ -157,7 +168,8 @@ class _Reading:
                 yield first, last
 
     def _trimmed(self, token: re.Match[str]) -> Span:
-        return token.start(), token.start() + len(token[0].rstrip(".,;:?)}\"'`"))
+        value = _NEXT_FIELD.split(token[0], 1)[0]
+        return token.start(), token.start() + len(value.rstrip(".,;:?)}\"'`"))
 
     def _looks_secret(self, kind: str, start: int, end: int) -> bool:
         token = self._folded[start:end].rstrip("!")
@@ -167,7 +179,8 @@ class _Reading:
             return False
         digits = sum(map(str.isdigit, token))
         if kind == "code":
-            return digits >= 2 and len(token) <= 20 and not re.search(r"[^a-z0-9 -]", token)
+            # Ten digits or more is a phone number.
+            return 2 <= digits < 10 and len(token) <= 20 and not re.search(r"[^a-z0-9 -]", token)
         typed = self._text[start:end]
         is_mixed = sum(map(str.isupper, typed[1:])) >= 2 and not typed.isupper()
         if kind == "long_key":

@@ -11,9 +11,12 @@ cues:
   # A long token of letters and digits.
   long_key: [key]
 # What stands between the cue and the secret.
-links: [":", "=", "->", "=>", "-", "'s", is, was, are, its, be, to, as, 是, 为, 成, 就是, 叫]
+links: [":", "=", "->", "=>", "-", "'s", is, was, are, its, be, to, as, 是, 为, 成, 成了, 为了, 就是, 叫]
+# "To" and "as" give the secret only beside one of these.
+changes: [change, changed, changing, set, setting, reset, update, updated, switch, switched, made, make]
+digits: [zero, oh, one, two, three, four, five, six, seven, eight, nine, 零, 〇, 一, 幺, 二, 两, 三, 四, 五, 六, 七, 八, 九]
 # After these only a token that looks like a secret is taken.
-weak_links: [from, or, and, now, not, with, use, using, used, try, tried, typed, entered, enter, type, set, like, said, says, reads, 用, 用的, 输入, 输入了, 输了, 试了, 填, 从, 改, 换, 或, 或者, 和, 设置, 设了]
+weak_links: ["/", from, or, and, now, not, with, use, using, used, try, tried, typed, entered, enter, type, set, like, said, says, reads, 用, 用的, 输入, 输入了, 输了, 试了, 填, 从, 改, 换, 或, 或者, 和, 设置, 设了]
 # These may stand after a link, or open a reply.
 fillers: [now, just, still, actually, simply, currently, literally, probably, always, sure, ok, okay, "yes", yeah, oh, um, well, it, i think, here, 好的, 好, 嗯, 哦, 应该, 好像, 现在, 还]
 # "The password for the office wifi is ..."
