@@ -50,3 +50,22 @@ def tagger():
 
     prepare(ModelSettings())
     return load_tagger(ModelSettings())
+
+
+@pytest.fixture(scope="session")
+def service(tmp_path_factory):
+    """One real `mnemoray up` for all the tests. Each keeps to a tenant of its own: see `api`."""
+    from tests.service import Service
+
+    folder = tmp_path_factory.mktemp("service")
+    (folder / "models").mkdir()
+    (folder / "models" / "__init__.py").write_text("raise ImportError('the working folder hides the real package')")
+    with Service(folder) as running:
+        yield running
+
+
+@pytest.fixture
+def api(service):
+    """An httpx client of the shared service, as the admin of a fresh tenant."""
+    with service.new_tenant() as client:
+        yield client

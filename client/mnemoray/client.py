@@ -1,11 +1,14 @@
 """The two clients. They have the same calls."""
 
 from mnemoray.calls.conversation import ConversationCalls
+from mnemoray.calls.keys import KeyCalls
 from mnemoray.calls.memories import MemoryCalls
+from mnemoray.calls.policy import PolicyCalls
+from mnemoray.calls.reviews import ReviewCalls
 from mnemoray.transport import AsyncTransport, SyncTransport
 
 
-class Calls(ConversationCalls, MemoryCalls):
+class Calls(ConversationCalls, MemoryCalls, ReviewCalls, PolicyCalls, KeyCalls):
     """Every call. A new resource adds its mixin here."""
 
 

@@ -1,0 +1,68 @@
+"""Binds the plain classes of `deployments` into one Serve application."""
+
+import asyncio
+from collections.abc import Mapping
+from typing import Any
+
+import ray
+from ray import serve
+from ray.serve.handle import DeploymentHandle
+
+from cluster.serve_config import Arguments, Options, check_gateway_replicas
+from cluster.settings import Settings, load_settings
+from deployments.encoder import Encoder
+from deployments.gateway import Gateway
+from deployments.keeper import Keeper
+from deployments.tagger import Tagger
+from memory.errors import SetupError
+from memory.opening import prepare
+
+CPU_SHARE = 0.1
+"""So small that every deployment fits on one core, with room for a training job."""
+MODEL_WAIT_S = 120
+
+
+class Ingress(Gateway):
+    """Serve deploys only what the ingress holds a handle to, so this one takes the Keeper's too."""
+
+    async def __init__(  # type: ignore[misc]  # Serve awaits it
+        self, settings: Settings, models: list[DeploymentHandle], keeper: DeploymentHandle
+    ) -> None:
+        # `serve deploy` applies the file's replica counts after `build` has run, so only a replica can see them.
+        check_gateway_replicas(settings, serve.get_replica_context().world_size)
+        super().__init__(settings, *models)
+        # The first requests should not be degraded, but a model that is down must not keep the Gateway down.
+        await asyncio.wait([asyncio.ensure_future(model.ready.remote()) for model in models], timeout=MODEL_WAIT_S)
+
+
+def build(arguments: Arguments) -> serve.Application:
+    """The builder that ray_config.yaml names. The settings are those in the environment of the Ray cluster."""
+    settings = load_settings()
+    shared = settings.database_url and settings.keys_url and settings.master_key
+    if not shared and sum(node["Alive"] for node in ray.nodes()) > 1:
+        raise SetupError(
+            "Nodes do not share a data folder; set MNEMORAY_DATABASE_URL, MNEMORAY_KEYS_URL and MNEMORAY_MASTER_KEY."
+        )
+    prepare(settings, settings.encoder_model)
+    return bind(settings, arguments, {}, has_gpus="GPU" in ray.cluster_resources())
+
+
+def bind(
+    settings: Settings, arguments: Arguments, overrides: Mapping[str, Options], *, has_gpus: bool
+) -> serve.Application:
+    gpu_shares = dict(arguments.gpu_shares) if has_gpus else {}
+    if settings.tagger in ("span", "endpoint") or (settings.tagger == "auto" and settings.tagger_url):
+        gpu_shares.pop("Tagger", None)
+
+    def deployment(name: str, cls: Any, **defaults: Any) -> serve.Deployment:
+        resources = {"num_cpus": CPU_SHARE, "num_gpus": gpu_shares.get(name, 0)}
+        options = overrides.get(name, {})
+        if "num_replicas" in options:
+            defaults.pop("autoscaling_config", None)
+        return serve.deployment(**{"name": name, "ray_actor_options": resources, **defaults, **options})(cls)
+
+    models = [deployment("Encoder", Encoder).bind(settings), deployment("Tagger", Tagger).bind(settings)]
+    keeper = deployment("Keeper", Keeper).bind(settings, *models)
+    autoscaling = arguments.gateway_autoscaling if settings.redis_url and settings.database_url else None
+    gateway = deployment("Gateway", serve.ingress()(Ingress), autoscaling_config=autoscaling)
+    return gateway.bind(settings, models, keeper)

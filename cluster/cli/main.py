@@ -1,0 +1,35 @@
+"""The entry point."""
+
+import sys
+
+import typer
+
+from cluster.cli import conversation, demo, keys, memories, policy, reviews, server
+from cluster.cli.output import printable
+from memory import errors
+from mnemoray import MnemorayError
+
+app = typer.Typer(
+    help="Long-term memory for AI agents. Start with `mnemoray demo`, then `mnemoray up`.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # they would print local variables
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for commands in (server.app, demo.app, conversation.app):
+    app.add_typer(commands)
+app.add_typer(memories.app, name="memories")
+app.add_typer(reviews.app, name="reviews")
+app.add_typer(policy.rules, name="rules")
+app.add_typer(policy.slots, name="slots")
+app.add_typer(keys.app, name="keys")
+app.add_typer(keys.tenants, name="tenants")
+app.add_typer(server.models, name="models")
+
+
+def main() -> None:
+    try:
+        app()
+    except (errors.MnemorayError, MnemorayError) as error:
+        sys.exit(f"Error: {printable(str(error))}")

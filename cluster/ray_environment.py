@@ -1,0 +1,72 @@
+"""The environment in which Ray makes no outside call, logs no request and shares nothing with another instance."""
+
+import os
+import secrets
+import sys
+from pathlib import Path
+
+from cluster.ports import free_ports
+
+SAFETY = {
+    "RAY_USAGE_STATS_ENABLED": "0",
+    "RAY_USAGE_STATS_REPORT_URL": "",
+    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # one node, on loopback; else Ray finds its address by a public route
+    "RAY_AUTH_MODE": "token",  # replicas' gRPC ports listen on every interface, and unpickle what they are sent
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+}
+
+# The parts of RAY_SERVE_THROUGHPUT_OPTIMIZED, less its buffering of logs and its banner.
+HAPROXY_MODE = {
+    "RAY_SERVE_ENABLE_HA_PROXY": "1",
+    "RAY_SERVE_USE_GRPC_BY_DEFAULT": "1",
+    "RAY_SERVE_REPLICA_GRPC_MAX_MESSAGE_LENGTH": str(128 * 2**20),
+    "RAY_SERVE_RUN_USER_CODE_IN_SEPARATE_THREAD": "0",
+    "RAY_SERVE_RUN_ROUTER_IN_SEPARATE_LOOP": "0",
+    "RAY_SERVE_FREEZE_GC_ON_STARTUP": "1",
+    "RAY_SERVE_DIRECT_INGRESS_MIN_DRAINING_PERIOD_S": "1",
+    "RAY_SERVE_HAPROXY_NBTHREAD": str(max(1, min(4, (os.cpu_count() or 1) // 4))),
+    "RAY_SERVE_HAPROXY_METRICS_ENABLED": "0",
+    "RAY_SERVE_HAPROXY_HEALTH_CHECK_RISE": "1",
+}
+
+TUNING = {
+    "PYTHONWARNINGS": "ignore",
+    "RAY_COLOR_PREFIX": "0",
+    "RAY_task_events_report_interval_ms": "0",
+    "RAY_enable_metrics_collection": "0",
+    "RAY_SERVE_METRICS_EXPORT_INTERVAL_MS": "5000",
+    **(HAPROXY_MODE if sys.platform == "linux" else {}),
+}
+"""The operator's own environment comes before these."""
+
+# Serve writes `log TARGET local0 info`, which would send every URL to syslog, and offers no other way into HAProxy's
+# global section. The second line stops HAProxy from opening a socket to the system's name server.
+HAPROXY_LOG_TARGET = "stderr local0 err\n    httpclient.resolvers.disabled on #"
+
+SIDE_PORTS = [
+    "AUTOSCALER_METRIC_PORT",
+    "DASHBOARD_METRIC_PORT",
+    "RAY_SERVE_FALLBACK_PROXY_HTTP_PORT",
+    "RAY_SERVE_HAPROXY_METRICS_PORT",
+]
+
+
+def ray_environment(folder: Path) -> dict[str, str]:
+    """`folder` is private to this run, and its path is short enough for Unix sockets below it."""
+    # Without this file in its home, Ray asks cloud metadata addresses where it runs, even with usage stats off.
+    (folder / "ray_bootstrap_config.yaml").write_text("{}\n")
+    private = {
+        "HOME": folder,
+        "RAY_TMPDIR": folder,
+        "RAY_AUTH_TOKEN": secrets.token_hex(32),
+        **dict(zip(SIDE_PORTS, free_ports(len(SIDE_PORTS)), strict=True)),
+        "RAY_SERVE_HAPROXY_LOG_TARGET": HAPROXY_LOG_TARGET,
+        "RAY_SERVE_HAPROXY_CONFIG_FILE_LOC": folder / "haproxy.cfg",
+        "RAY_SERVE_HAPROXY_SOCKET_PATH": folder / "admin",
+        "RAY_SERVE_HAPROXY_EXPORTER_SOCKET_PATH": folder / "export",
+        "RAY_SERVE_HAPROXY_METRICS_SOCKET_PATH": folder / "metrics",
+        "RAY_SERVE_HAPROXY_SERVER_STATE_BASE": folder,
+        "RAY_SERVE_HAPROXY_SERVER_STATE_FILE": folder / "server-state",
+    }
+    caches = {"XDG_CACHE_HOME": str(Path.home() / ".cache")}  # the hub's cache stays where it was
+    return TUNING | caches | dict(os.environ) | SAFETY | {name: str(value) for name, value in private.items()}

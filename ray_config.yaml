@@ -1,0 +1,47 @@
+# A Ray Serve config. `mnemoray up` reads this file, and `serve deploy ray_config.yaml` takes it as it is.
+# Stores, models and secrets are set in the environment: see docs/configuration.md.
+proxy_location: EveryNode
+
+http_options:
+  host: 127.0.0.1
+  port: 8420
+  request_timeout_s: 600
+  keep_alive_timeout_s: 90
+
+logging_config:
+  log_level: ERROR
+  enable_access_log: false # a query string holds a user id
+
+applications:
+  - name: mnemoray
+    route_prefix: /
+    import_path: cluster.application:build
+    logging_config: { log_level: WARNING, enable_access_log: false }
+    args:
+      # The share of one GPU that a replica takes. It is asked for only where the cluster has GPUs.
+      gpu_shares: { Encoder: 0.15, Tagger: 0.7 }
+      # With Redis and a database server the Gateway autoscales so. On embedded stores it has one replica.
+      gateway_autoscaling: { min_replicas: 1, max_replicas: 8, target_ongoing_requests: 16 }
+    deployments:
+      - name: Gateway
+        max_ongoing_requests: 256
+        max_queued_requests: 1024
+        graceful_shutdown_wait_loop_s: 0.1
+
+      - name: Encoder
+        user_config: { max_batch_size: 16 } # requests that wait together are run together
+        max_ongoing_requests: 64
+        max_queued_requests: 512
+        graceful_shutdown_wait_loop_s: 0.1
+        autoscaling_config: { min_replicas: 1, max_replicas: 4, target_ongoing_requests: 16, downscale_delay_s: 300 }
+
+      - name: Tagger
+        user_config: { max_batch_size: 16 }
+        max_ongoing_requests: 64
+        max_queued_requests: 512
+        graceful_shutdown_wait_loop_s: 0.1
+        autoscaling_config: { min_replicas: 1, max_replicas: 4, target_ongoing_requests: 16, downscale_delay_s: 600 }
+
+      - name: Keeper
+        num_replicas: 1
+        graceful_shutdown_wait_loop_s: 0.1

@@ -1,0 +1,86 @@
+"""Retries and errors, for both clients, against scripted answers."""
+
+import asyncio
+import inspect
+
+import httpx
+import pytest
+
+from mnemoray import AsyncMnemoray, Mnemoray, errors
+
+REMEMBERED = {"session_id": "s", "messages": [], "memories": []}
+
+
+class Scripted:
+    def __init__(self, client_class):
+        self.answers, self.requests, self.waits = [], [], []
+        self.client = client_class("http://server", "key", transport=httpx.MockTransport(self.answer))
+
+    def answer(self, request):
+        self.requests.append(request)
+        answer = self.answers.pop(0)
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
+
+    def call(self, name, *arguments):
+        result = getattr(self.client, name)(*arguments)
+        return asyncio.run(result) if inspect.iscoroutine(result) else result
+
+
+@pytest.fixture(params=[Mnemoray, AsyncMnemoray])
+def server(request, monkeypatch):
+    scripted = Scripted(request.param)
+
+    async def wait(seconds):
+        scripted.waits.append(seconds)
+
+    monkeypatch.setattr("time.sleep", scripted.waits.append)
+    monkeypatch.setattr("asyncio.sleep", wait)
+    return scripted
+
+
+def test_every_try_of_a_call_has_one_idempotency_key_and_the_next_call_another(server):
+    done = httpx.Response(200, json=REMEMBERED)
+    server.answers = [httpx.ReadTimeout("slow"), httpx.Response(503), done, done]
+    assert [server.call("remember", "ana", "hello").session_id for _ in range(2)] == ["s", "s"]
+    first, second, third, other = (request.headers["Idempotency-Key"] for request in server.requests)
+    assert first == second == third != other
+
+
+def test_retry_after_is_obeyed(server):
+    server.answers = [httpx.Response(429, headers={"Retry-After": "7"}), httpx.Response(200, json=REMEMBERED)]
+    server.call("remember", "ana", "hello")
+    assert 7 <= server.waits[0] < 8
+
+
+def test_retries_back_off_and_end(server):
+    server.answers = [httpx.ConnectError("refused")] * 4
+    with pytest.raises(errors.UnavailableError, match="No answer from server"):
+        server.call("recall", "ana", "home")
+    assert len(server.waits) == 3 and server.waits == sorted(server.waits)
+
+
+def test_a_refusal_is_typed_and_not_retried(server):
+    problem = {"title": "Conflict", "status": 409, "code": "id_reused", "detail": "Use a new id."}
+    server.answers = [httpx.Response(409, json=problem)]
+    with pytest.raises(errors.ConflictError, match="Use a new id") as refusal:
+        server.call("remember", "ana", "hello")
+    assert (refusal.value.code, refusal.value.status, server.waits) == ("id_reused", 409, [])
+
+
+@pytest.mark.parametrize("id", ["..", "../keys/1", "a?b#c"])
+def test_an_id_stays_inside_its_path(server, id):
+    server.answers = [httpx.Response(204)]
+    server.call("delete_memory", id)
+    assert server.requests[0].url.path == f"/v1/memories/{id}"
+    assert server.requests[0].url.raw_path.count(b"/") == 3
+
+
+def test_the_environment_gives_the_defaults(monkeypatch):
+    monkeypatch.setenv("MNEMORAY_URL", "https://memory.example.com")
+    monkeypatch.setenv("MNEMORAY_API_KEY", "key")
+    assert Mnemoray().url == "https://memory.example.com"
+    monkeypatch.delenv("MNEMORAY_API_KEY")
+    with pytest.raises(errors.UnauthenticatedError, match="MNEMORAY_API_KEY"):
+        Mnemoray()
