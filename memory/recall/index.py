@@ -17,13 +17,13 @@ from mnemoray.wire.inference import Vectors
 
 _SPARE_ROWS = 1000
 _STATEMENT = np.dtype(
-    [("turn", "i8"), ("speaker", "i4"), ("domain", "i4"), ("length", "f4"), ("asks", "?")]
+    [("turn", "i8"), ("speaker", "i4"), ("domain", "i4"), ("length", "f4"), ("order", "i8")]
     + [(name, "f8") for name in ("said_at", "about_from", "about_until")]
     + [(name, "?") for name in STATEMENT_CUES.names],
     align=True,
 )
 _MEMORY = np.dtype(
-    [("live", "?"), ("superseded", "?"), ("statement", "i4"), ("label", "i4"), ("order", "i8")]
+    [("live", "?"), ("superseded", "?"), ("statement", "i4"), ("label", "i4")]
     + [(name, "f8") for name in ("valid_from", "valid_until", "used_at", "gone_at")],
     align=True,
 )
@@ -35,6 +35,8 @@ class Label(NamedTuple):
     kind: str
     slot: str | None
     subject: str
+    is_speaker: bool
+    """Whether its subject is the one who said it."""
     domain: str
     tags: tuple[str, ...]
     discloses: frozenset[str]
@@ -50,34 +52,43 @@ class Index:
     def _clear(self) -> None:
         self.statements = Column(_STATEMENT)
         self.memories = Column(_MEMORY)
-        self.records: list[Fact | Statement | None] = []
+        self.records: dict[int, Fact | Statement] = {}
         """By memory row."""
         self.words = Postings()
         """Statement rows, by the terms of their text."""
         self.keys = Postings()
-        """Memory rows, by the terms of a fact's subject and value."""
+        """Memory rows, by the terms of a fact's value."""
         self.vectors: dict[tuple[str | None, int], VectorTable] = {}
         """By the domain whose encoder made them (None for the shared one) and by width."""
         self.labels = Codes[Label]()
         self.speakers = Codes[str]()
         self.domains = Codes[str]()
-        self.memory_rows: dict[str, int] = {}
+        self.by_row: dict[int, Statement] = {}
+        self.memories_of: dict[str, list[int]] = {}
+        """Memory rows, by their statement's id; its facts come before its note."""
+        self._memory_rows: dict[str, int] = {}
         self._sessions = Codes[tuple[bool, str]]()
-        self._indexed: dict[str, tuple[int, Statement]] = {}
-        self._memories_of: dict[str, list[str]] = {}
+        self._statement_rows: dict[str, int] = {}
         self._cited: dict[str, list[str]] = {}
 
     def update(self, snapshot: Snapshot, changed: Collection[str]) -> None:
-        dead = max(len(self.records) - len(self.memory_rows), len(self.statements.values) - len(self._indexed))
-        if dead > max(len(self.memory_rows), _SPARE_ROWS):
+        dead = max(len(self.memories.values) - len(self._memory_rows), len(self.statements.values) - len(self.by_row))
+        if dead > max(len(self._memory_rows), _SPARE_ROWS):
             self._clear()
             changed = snapshot.records
         touched = self._touched(snapshot, changed)
         for statement_id in touched:
-            self._retire(statement_id, gone=statement_id not in snapshot.statements)
+            self._retire(statement_id, snapshot.statements.get(statement_id))
         statements = [snapshot.statements[id_] for id_ in touched if id_ in snapshot.statements]
-        self._add_statements([statement for statement in statements if not self._is_indexed(statement)])
-        self.memories.extend([row for s in statements for row in self._add_memories(s, snapshot.citing(s.id))])
+        self._add_statements([statement for statement in statements if statement.id not in self._statement_rows])
+        rows: list[tuple[float, ...]] = []
+        for statement in statements:
+            rows += self._add_memories(statement, snapshot.citing(statement.id), len(self.memories.values) + len(rows))
+        self.memories.extend(rows)
+
+    def rows_of(self, record_id: str) -> list[int]:
+        """The record's own memory row; for a statement that is not a note, those of its facts."""
+        return [self._memory_rows[record_id]] if record_id in self._memory_rows else self.memories_of.get(record_id, [])
 
     def _touched(self, snapshot: Snapshot, changed: Collection[str]) -> dict[str, None]:
         """The ids that changed, and those of the statements that a changed fact cites or cited."""
@@ -89,24 +100,20 @@ class Index:
                 touched.update(dict.fromkeys(cited))
         return touched
 
-    def _retire(self, statement_id: str, gone: bool) -> None:
-        for memory_id in self._memories_of.pop(statement_id, ()):
-            row = self.memory_rows.pop(memory_id)
+    def _retire(self, statement_id: str, new: Statement | None) -> None:
+        for row in self.memories_of.pop(statement_id, ()):
             self.memories.values["live"][row] = False
-            self.records[row] = None
-        if gone:
-            self._indexed.pop(statement_id, None)
-
-    def _is_indexed(self, statement: Statement) -> bool:
-        """Most changes only mark a statement as used, and need not read its text again."""
-        known = self._indexed.get(statement.id)
-        return known is not None and _content(known[1]) == _content(statement)
+            del self._memory_rows[self.records.pop(row).id]
+        old_row = self._statement_rows.get(statement_id)
+        # Most changes only mark a statement as used, and need not read its text again.
+        if old_row is not None and (new is None or _content(new) != _content(self.by_row[old_row])):
+            del self._statement_rows[statement_id], self.by_row[old_row]
 
     def _add_statements(self, statements: list[Statement]) -> None:
         rows = []
         vectors: dict[tuple[str | None, int], list[tuple[int, Vectors]]] = defaultdict(list)
         for row, statement in enumerate(statements, len(self.statements.values)):
-            self._indexed[statement.id] = row, statement
+            self._statement_rows[statement.id], self.by_row[row] = row, statement
             words = set(terms(statement.text))
             self.words.add(row, words)
             rows.append(self._describe(statement, len(words)))
@@ -125,14 +132,14 @@ class Index:
             self.speakers[statement.speaker],
             self.domains[statement.domain],
             length,
-            "?" in statement.text or "？" in statement.text,
+            statement.order,
             statement.said_at.timestamp(),
             about_from.timestamp(),
             about_until.timestamp(),
             *STATEMENT_CUES.found(statement.text).values(),
         )
 
-    def _add_memories(self, statement: Statement, citing: list[Fact]) -> list[tuple[float, ...]]:
+    def _add_memories(self, statement: Statement, citing: list[Fact], first_row: int) -> list[tuple[float, ...]]:
         memories: list[Fact | Statement] = [
             fact
             for fact in citing
@@ -140,29 +147,31 @@ class Index:
         ]
         if statement.note and statement.status in ("active", "superseded"):
             memories.append(statement)
-        self._memories_of[statement.id] = [memory.id for memory in memories]
+        rows = self.memories_of[statement.id] = list(range(first_row, first_row + len(memories)))
         discloses = frozenset([statement.domain, *(fact.domain for fact in citing)])
-        return [self._add_memory(memory, statement, discloses) for memory in memories]
+        return [self._add_memory(*each, statement, discloses) for each in zip(rows, memories, strict=True)]
 
     def _add_memory(
-        self, memory: Fact | Statement, statement: Statement, discloses: frozenset[str]
+        self, row: int, memory: Fact | Statement, statement: Statement, discloses: frozenset[str]
     ) -> tuple[float, ...]:
-        row = self.memory_rows[memory.id] = len(self.records)
-        self.records.append(memory)
+        self._memory_rows[memory.id], self.records[row] = row, memory
         if isinstance(memory, Fact):
             kind, slot, subject, start, end = "fact", memory.slot, memory.subject, memory.valid_from, memory.valid_until
-            self.keys.add(row, set(terms(memory.value if subject == "user" else f"{subject} {memory.value}")))
+            self.keys.add(row, set(terms(memory.value)))
         else:
             kind, slot, subject, start, end = "note", None, memory.speaker, memory.said_at, None
         kind = "inference" if memory.source == "inferred" else kind
         return (
             True,
             memory.status == "superseded",
-            self._indexed[statement.id][0],
-            self.labels[Label(kind, slot, subject, memory.domain, memory.tags, discloses)],
-            memory.order,
+            self._statement_rows[statement.id],
+            self.labels[
+                Label(
+                    kind, slot, subject, subject in ("user", statement.speaker), memory.domain, memory.tags, discloses
+                )
+            ],
             start.timestamp(),
-            _seconds_or_never(end),
+            start.timestamp() if memory.status == "superseded" and not end else _seconds_or_never(end),
             (memory.used_at or memory.stored_at).timestamp(),
             _seconds_or_never(statement.expires_at if statement.passing else None),
         )

@@ -1,6 +1,6 @@
 """The part of an index that one search may see."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cached_property
 
 import numpy as np
@@ -8,7 +8,10 @@ import numpy as np
 from memory.recall.index import Index, Label
 from memory.recall.request import Search
 from memory.recall.tables import Floats, Mask, Rows
+from memory.records import Fact, Statement
 from mnemoray.wire.recall import Filters
+
+_FEW = 20
 
 
 class Pool:
@@ -20,51 +23,81 @@ class Pool:
     def __init__(self, index: Index, search: Search) -> None:
         self.index = index
         memories = index.memories.values
+        self._labels = memories["label"].astype(np.intp)
         self.readable: Mask = memories["live"] & (memories["gone_at"] > search.now.timestamp())
-        """By memory row."""
+        """By memory row, as are `current`, `wanted` and `memory_places`."""
+        self.current: Mask = ~memories["superseded"]
         if (domains := search.domains) is not None:
             self.readable &= self.labelled(lambda label: label.discloses <= domains)
         if search.as_of:
             self.readable &= memories["valid_from"] <= search.as_of.timestamp()
+            self.current = memories["valid_until"] > search.as_of.timestamp()
         self.wanted: Mask = self.readable & self._matching(search.filters)
-        """By memory row: readable, and let through by the filters."""
 
         statements = index.statements.values
         present = np.zeros(len(statements), bool)
         present[memories["statement"][self.readable]] = True
         rows = np.flatnonzero(present)
         self.rows: Rows = rows[np.argsort(statements["turn"][rows], kind="stable")]
+        """By place, its statement row."""
         self.size = len(rows)
+        self.many = self.size / (self.size + _FEW)
+        """From 0 to 1: how far statistics of the pool can be trusted."""
         self.places: Rows = np.full(len(statements), -1)
         """By statement row; -1 outside the pool."""
         self.places[self.rows] = np.arange(self.size)
         self.memory_places: Rows = self.places[memories["statement"]]
+        self._closeness: dict[int, Floats] = {}
 
     def column(self, name: str) -> np.ndarray:
         return self.index.statements.values[name][self.rows]
 
+    def text(self, place: int) -> str:
+        return self.index.by_row[self.rows[place]].text
+
+    def record(self, row: int) -> Fact | Statement:
+        return self.index.records[row]
+
+    def memories_at(self, place: int) -> list[int]:
+        return self.index.memories_of[self.index.by_row[self.rows[place]].id]
+
     def labelled(self, test: Callable[[Label], bool]) -> Mask:
         """By memory row, whether its label passes."""
-        return np.fromiter(map(test, self.index.labels), bool)[self.index.memories.values["label"]]
+        return np.fromiter(map(test, self.index.labels), bool)[self._labels]
+
+    def in_slots(self, slots: Collection[str]) -> Mask:
+        return self.labelled(lambda label: label.slot in slots)
 
     def places_of(self, memories: Mask | Rows) -> Rows:
         return self.memory_places[memories][self.readable[memories]]
 
-    def holding(self, term: str) -> Rows:
-        """The places whose text, or one of whose facts, has the term."""
-        places = self.places[self.index.words.rows(term)]
-        keyed = self.places_of(self.index.keys.rows(term))
-        return np.union1d(places[places >= 0], keyed) if len(keyed) else places[places >= 0]
+    def highest(self, by_memory: np.ndarray) -> Floats:
+        """For each place, the highest value among its memories; at least 0."""
+        rows = np.flatnonzero(self.readable & (by_memory > 0))
+        best = np.zeros(self.size)
+        np.maximum.at(best, self.memory_places[rows], by_memory[rows].astype(float))
+        return best
+
+    def holding(self, term: str, *also: Rows) -> Rows:
+        """The places whose text, or one of whose facts, has the term, together with those in `also`."""
+        held = np.zeros(self.size + 1, bool)  # The last one takes the -1s.
+        for places in self.places[self.index.words.rows(term)], self.places_of(self.index.keys.rows(term)), *also:
+            held[places] = True
+        return np.flatnonzero(held[:-1])
 
     def shifted(self, values: Floats, steps: int) -> Floats:
-        """For each place, the value that many places later in its session, or 0."""
-        moved = np.zeros_like(values)
+        """For each place, the value that many places on in its session, fading with the turns not kept between."""
         distance = abs(steps)
-        same = self.sessions[distance:] == self.sessions[:-distance]
+        if distance not in self._closeness:
+            turns = self.column("turn")
+            gaps = np.maximum(turns[distance:] - turns[:-distance], 1)
+            same = self.sessions[distance:] == self.sessions[:-distance]
+            self._closeness[distance] = same * np.minimum(2 * distance / gaps, 1)  # Replies take every other turn.
+        moved = np.zeros(self.size)
         if steps > 0:
-            moved[:-distance] = values[distance:] * same
+            moved[:-distance] = values[distance:] * self._closeness[distance]
         else:
-            moved[distance:] = values[:-distance] * same
+            moved[distance:] = values[:-distance] * self._closeness[distance]
         return moved
 
     @cached_property
@@ -73,16 +106,30 @@ class Pool:
         return np.cumsum(np.diff(self.column("turn") >> 32, prepend=-1) != 0) - 1
 
     @cached_property
-    def session_starts(self) -> Rows:
-        return np.flatnonzero(np.diff(self.sessions, prepend=-1))
+    def answers(self) -> Floats:
+        """By place, whether the turn before it asked something."""
+        return self.shifted(self.column("asks"), -1)
+
+    @cached_property
+    def lengths(self) -> Floats:
+        """By place, its number of terms over the mean number."""
+        lengths = self.column("length").astype(float)
+        return lengths / max(lengths.mean(), 1)
+
+    @cached_property
+    def order(self) -> Rows:
+        return self.column("order")
 
     def _matching(self, filters: Filters) -> Mask:
+        asked = filters.kind, filters.slot, filters.subject, filters.domain, filters.tag
+
         def passes(label: Label) -> bool:
-            asked = filters.kind, filters.slot, filters.subject, filters.domain, filters.tag
             held = [label.kind], [label.slot], [label.subject], [label.domain], label.tags
             return all(want is None or any(one in want for one in have) for want, have in zip(asked, held, strict=True))
 
-        matching = self.labelled(passes)
+        matching = (
+            self.labelled(passes) if any(want is not None for want in asked) else np.ones(len(self._labels), bool)
+        )
         if filters.since or filters.until:
             said_at = self.index.statements.values["said_at"][self.index.memories.values["statement"]]
             matching &= said_at >= (filters.since.timestamp() if filters.since else -np.inf)

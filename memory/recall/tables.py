@@ -20,6 +20,13 @@ def matrix(vectors: Vectors) -> Floats:
     return np.frombuffer(vectors.data, np.float16).reshape(-1, vectors.dim)
 
 
+def best_first(scores: Floats, arrival: Rows, count: int) -> Rows:
+    """The offsets of the highest scores. Of equal ones, the later arrival comes first."""
+    least = np.partition(scores, -count)[-count] if count < len(scores) else -np.inf
+    best = np.flatnonzero(scores >= least)
+    return best[np.lexsort((-arrival[best], -scores[best]))][:count]
+
+
 class Column:
     """An array that grows at its end in amortised constant time."""
 
@@ -70,8 +77,8 @@ class VectorTable:
         self.vectors.extend(matrix(Vectors(b"".join(vectors.data for _, vectors in owned), dim)))
         self.owners.extend(np.repeat([row for row, _ in owned], [len(v.data) // (2 * dim) for _, v in owned]))
 
-    def cosines(self, query: Floats, size: int) -> Floats:
-        """For each of `size` rows, its best chunk's cosine to `query`; NaN for a row that has no vector here."""
+    def products(self, query: Floats, size: int) -> Floats:
+        """For each of `size` rows, its best chunk's dot product with `query`; NaN for a row that has no vector here."""
         best = np.full(size, -np.inf, np.float32)
         np.maximum.at(best, self.owners.values, self.vectors.values @ query.astype(np.float32))
         return np.where(best > -np.inf, best, np.nan)
