@@ -39,7 +39,7 @@ _ZH_YEAR = (
 )
 _ZH_SHIFT = r"(?P<shift>上上|下下|[上下这本])一?个?"
 _ZH_DAY = rf"(?: ?(?P<day>{CHINESE_NUMBER}) ?[日号](?![线楼]))"
-_ZH_MONTH = rf"(?<![\d十])(?P<month>{CHINESE_NUMBER}) ?月份?"
+_ZH_MONTH = rf"(?<![\d十])(?P<month>{CHINESE_NUMBER}) ?月(?!天(?!气))份?"
 
 
 @dataclass(frozen=True)
@@ -174,6 +174,7 @@ _ENGLISH: list[_Form] = [
         rf"(?:(?P<ago>ago|back)|from (?:now|today)){END}",
         _distance,
     ),
+    (rf"(?:the )?{_OPEN}{_DAY} of {_SHIFT}(?P<unit>month){END}", _shifted_unit),
     (r"\b(?:over|at|during) the weekend\b", _weekend),
     (rf"\bin (?P<count>{NUMBER}) {_UNIT}(?! ago)(?P<needs_future>)", _distance),
     (rf"\b(?:the (?:past|last)|past) (?:(?P<count>{NUMBER}) )?{_UNIT}(?! of)", _recent),

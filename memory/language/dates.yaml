@@ -39,7 +39,7 @@ month_first_zones: [US/, America/New_York, America/Chicago, America/Denver, Amer
 # A month, weekday or year alone is a date only after one of these.
 prepositions: [in, since, during, until, till, from, by, "on", before, after, around, early, late, mid, end of, start of, beginning of, middle of, back in, as of, summer of, class of]
 # With one of these in the text, a date that lacks its year or week is the next such date, not the last.
-future: [will, "'ll", going to, gonna, plan, plans, planning, upcoming, until, till, due, "'m moving", am moving, "'m starting", "'m flying", "'m leaving", "'re moving", 将, 要, 打算, 计划, 准备, 会在]
+future: [will, "'ll", going to, gonna, plan, plans, planning, upcoming, remind, 提醒, until, till, due, "'m moving", am moving, "'m starting", "'m flying", "'m leaving", "'re moving", 将, 要, 打算, 计划, 准备, 会在]
 # A Chinese date word does not start at this character when one of these is before it: 之前天天, 说明天气, 看一下周三.
 not_after:
   前: 之以目当提从先此眼空生婚

@@ -4,7 +4,7 @@ import re
 from zoneinfo import ZoneInfo
 
 from memory.language.lexicon import END, any_of, fold, meanings, word_lists
-from memory.language.time_words import CHINESE_NUMBER, CHINESE_WEEK, NUMBER, WEEKDAY, WEEKDAYS, number
+from memory.language.time_words import CHINESE_NUMBER, CHINESE_WEEK, MONTHS, NUMBER, WEEKDAY, WEEKDAYS, number
 
 REACH = 80
 
@@ -32,6 +32,7 @@ _DAY_OR_RANGE = re.compile(rf"(?P<range> to | through | thru |[到至~-])|{_NAME
 _DAY_SET = re.compile(any_of(_DAY_SETS))
 _ALTERNATE = re.compile(any_of(_WORDS["alternate"]))
 _PART = re.compile(any_of(_PARTS))
+_MONTH = re.compile(rf"(?:in|on|of|\d|th) ({any_of(MONTHS)})|({CHINESE_NUMBER})月")
 _MONTH_DAY = re.compile(rf"\b(\d\d?)(?:st|nd|rd|th){END}|({CHINESE_NUMBER})[号日]")
 _CLOCKS = [
     re.compile(r"(?<![\d:.])(?P<hour>\d\d?)(?:[:.](?P<minute>[0-5]\d))? ?(?P<half_day>[ap])\.?m(?![a-z])"),
@@ -62,7 +63,8 @@ def find_recurrence(text: str, zone: ZoneInfo) -> str | None:
         "FREQ": "WEEKLY" if weekdays else frequency,
         "INTERVAL": 2 if _ALTERNATE.search(sentence) else None,
         "BYDAY": weekdays,
-        "BYMONTHDAY": _month_day(sentence) if frequency == "MONTHLY" else None,
+        "BYMONTH": _month(sentence) if frequency == "YEARLY" else None,
+        "BYMONTHDAY": _month_day(sentence) if frequency in ("MONTHLY", "YEARLY") else None,
         **_time(sentence),
         "TZID": zone.key,
     }
@@ -92,6 +94,12 @@ def _weekdays(words: str) -> str | None:
                 chosen.append(day)
             in_range = bool(part["range"] and chosen)
     return ",".join(_CODES[day] for day in sorted(set(chosen))) or None
+
+
+def _month(words: str) -> int | None:
+    found = _MONTH.search(words)
+    month = (MONTHS[found[1]] if found[1] else number(found[2])) if found else 0
+    return month if 1 <= month <= 12 else None
 
 
 def _month_day(words: str) -> int | None:

@@ -13,7 +13,7 @@ roles:
   sister: [sister, sis, 姐妹]
   sibling: [sibling, twin, 兄弟姐妹]
   grandfather: [grandfather, grandpa, granddad, grandad, gramps, 爷爷, 祖父, 阿公]
-  grandmother: [grandmother, grandma, granny, gran, nan, nana, 奶奶, 祖母, 阿嬷, 阿嬤]
+  grandmother: [grandmother, grandma, granny, gran, nan, nana, 奶奶, 祖母, 阿嬷]
   grandparent: [grandparent, 祖父母, 爷爷奶奶, 外公外婆]
   grandson: [grandson, 孙子, 外孙]
   granddaughter: [granddaughter, 孙女, 外孙女]

@@ -10,6 +10,12 @@ MAX_BYTES = 128 * 1024
 MAX_DEPTH = 12
 MAX_NODES = 20_000
 
+_HINTS = {
+    "escape": " Put a pattern in single quotes.",
+    "cannot start any token": " Indent with spaces, not tabs, and leave out Markdown fences.",
+    "mapping values": " Check the indentation, and that a plain space follows each colon.",
+}
+
 
 class _Loader(yaml.CSafeLoader):
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
@@ -33,7 +39,7 @@ def read_yaml(text: str) -> Any:
     except yaml.MarkedYAMLError as error:
         line = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
         cause = ", ".join(filter(None, (error.context, error.problem)))
-        hint = " Put a pattern in single quotes." if "escape" in cause else ""
+        hint = next((hint for symptom, hint in _HINTS.items() if symptom in cause), "")
         raise InvalidError(f"The YAML is not valid{line}: {cause}.{hint}") from None
     except (yaml.reader.ReaderError, UnicodeError):
         raise InvalidError("The YAML holds a control character or is not UTF-8. Save it as UTF-8 text.") from None

@@ -1,5 +1,6 @@
 """A tenant's rules: patterns that turn words into operations. rules.yaml explains each field."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -7,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import re2
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from memory.errors import InvalidError
 from memory.language.lexicon import fold
@@ -22,8 +23,6 @@ MAX_PATTERN_LENGTH = 1000
 MAX_PATTERN_BYTES = 1 << 20
 # Each search is linear, but a search for every match need not be.
 MAX_MATCHES = 20
-
-_IDENTIFIER = r"^[a-z][a-z0-9_]{0,63}$"
 
 
 @dataclass(frozen=True)
@@ -42,10 +41,24 @@ class _Fields(BaseModel):
 
     name: str = Field(min_length=1, max_length=80)
     pattern: str = Field(min_length=1, max_length=MAX_PATTERN_LENGTH)
-    action: str = Field(pattern=_IDENTIFIER)
-    target: str = Field(pattern=_IDENTIFIER)
-    confidence: float = Field(gt=0, le=1, strict=True)
+    action: str
+    target: str
+    confidence: float = Field(gt=0, le=1)
     unless: str | None = Field(None, min_length=1, max_length=MAX_PATTERN_LENGTH)
+
+    @field_validator("action", "target")
+    @classmethod
+    def _is_one_word(cls, value: str) -> str:
+        if not re.fullmatch("[a-z][a-z0-9_]{0,63}", value):
+            raise ValueError("write one word in lower-case ASCII letters, digits and underscores")
+        return value
+
+    @field_validator("confidence", mode="before")
+    @classmethod
+    def _is_not_yes_or_no(cls, value: Any) -> Any:
+        if isinstance(value, bool):
+            raise ValueError("write a number, such as 0.9")
+        return value
 
 
 class _Rule:

@@ -8,6 +8,8 @@ from memory.language.lexicon import fold
 from memory.privacy.numbers import compact, find_numbers
 from memory.privacy.secrets import SECRET, find_secrets
 
+MAX_PASSES = 6
+
 # A card's code is often typed after its expiry date, with no word to announce it.
 _CODE_AFTER_EXPIRY = re.compile(
     r"\*{4}\d{4}[\s,|]{1,3}(?:exp\w{0,5}[ :.]{0,2})?\d\d ?/ ?\d{2,4}[\s,|]{1,3}(\d{3,4})(?!\d)"
@@ -25,19 +27,27 @@ class Masked:
 
 def mask(text: str, previous: str | None = None) -> Masked:
     """`previous` is the turn before, which may have asked for what this one gives."""
-    previous = previous or ""
-    numbers: dict[tuple[str, str], None] = {}
+    masked = Masked(text)
+    # A mask is shorter than what it hides, and so can bring something else within reach of a cue.
+    for _ in range(MAX_PASSES):
+        more = _one_pass(masked.text, previous or "")
+        if more.text == masked.text:
+            break
+        masked = Masked(more.text, tuple(dict.fromkeys(masked.numbers + more.numbers)), masked.secrets + more.secrets)
+    return masked
+
+
+def _one_pass(text: str, previous: str) -> Masked:
     folded = fold(text)
-    hidden = _merged(find_secrets(text, folded, previous))
-    masked = _replaced(text, [(span, SECRET) for span in hidden])
-    replacements = []
-    for start, end in _merged(find_numbers(fold(masked) if hidden else folded, previous)):
-        whole = compact(masked[start:end])
-        numbers[f"****{whole[-4:]}", whole] = None
-        replacements.append(((start, end), f"****{whole[-4:]}"))
-    masked = _replaced(masked, replacements)
-    codes = [(code.span(1), SECRET) for code in _CODE_AFTER_EXPIRY.finditer(fold(masked))] if numbers else []
-    return Masked(_replaced(masked, codes), tuple(numbers), len(hidden) + len(codes))
+    codes = (code.span(1) for code in _CODE_AFTER_EXPIRY.finditer(folded))
+    secrets = _merged([*find_secrets(text, folded, previous), *codes])
+    if secrets:
+        text = _replaced(text, secrets, [SECRET] * len(secrets))
+        folded = fold(text)
+    spans = _merged(find_numbers(folded, previous))
+    wholes = [compact(text[start:end]) for start, end in spans]
+    masks = [f"****{whole[-4:]}" for whole in wholes]
+    return Masked(_replaced(text, spans, masks), tuple(zip(masks, wholes, strict=True)), len(secrets))
 
 
 def _merged(spans: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
@@ -50,9 +60,9 @@ def _merged(spans: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
     return merged
 
 
-def _replaced(text: str, replacements: list[tuple[tuple[int, int], str]]) -> str:
+def _replaced(text: str, spans: list[tuple[int, int]], replacements: list[str]) -> str:
     parts, position = [], 0
-    for (start, end), replacement in replacements:
+    for (start, end), replacement in zip(spans, replacements, strict=True):
         parts += [text[position:start], replacement]
         position = end
     return "".join([*parts, text[position:]])

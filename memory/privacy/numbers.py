@@ -19,8 +19,10 @@ _GAP = re.compile(
     rf"(?:{any_of(_WORDS['links'])}|[\s:#.,=*\"'(`-])*+"
 )
 _CUE_AFTER = re.compile(rf"[ ,]{{0,2}}(?:\(|{any_of(_WORDS['back_links'])}) ?({any_of(_KINDS)})")
+# "The order I placed yesterday, number ...".
+_NUMBERED = re.compile(r"(?:number|no\.|#|编号|号码)(?: is|[是为:])? ?$")
 _UNIT = re.compile(rf" ?{any_of(_WORDS['units'])}")
-_SEPARATOR = r"(?: ?[-.] ?|[ \n\u200b]{1,2})"
+_SEPARATOR = r"(?: ?[-.] ?|[ \n\u200b]{1,2}|(?<=\d{4})/(?=\d{4}))"
 _RUN = re.compile(
     rf"(?<![a-z0-9])(?:[a-z]{{2}}(?: \d\d){{3}} [a-d]{END}"  # a British National Insurance number
     rf"|[a-z]{{0,6}}+\d[a-z0-9]*+(?:{_SEPARATOR}\d[a-z0-9]*+)*+(?:\([0-9a]\)|[ -]x{END})?)"
@@ -98,7 +100,8 @@ def _cue(folded: str, start: int, end: int, asked: str | None) -> tuple[str | No
     if after := _CUE_AFTER.match(folded, end):
         return _KINDS[after[1]], True
     if cues:
-        return _KINDS[cues[-1][0]], False
+        kind = _KINDS[cues[-1][0]]
+        return kind, kind == "other" and bool(_NUMBERED.search(folded, cues[-1].end(), start))
     return asked, bool(asked and start < REACH and _GAP.fullmatch(folded, 0, start))
 
 

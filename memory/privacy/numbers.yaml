@@ -1,10 +1,10 @@
 # Words that say what a number is. Right before a number they decide; further away the number must pass a check too.
 cues:
   card: [card, cards, credit card, debit card, visa, mastercard, master card, amex, american express, unionpay, cc, 卡, 卡号, 银行卡, 信用卡, 借记卡, 储蓄卡, 金融卡]
-  account: [account, acct, acc, a/c, bank account, checking, savings, iban, 账号, 账户, 户口, 银行账号, 存折]
+  account: [account, acct, acc, a/c, bank account, iban, 账号, 账户, 户口, 银行账号, 存折]
   identity: [national id, id card, identity card, identity, identification, id number, my id, passport, driver's license, drivers license, driver's licence, driving licence, driver license, national insurance, ni number, nino, tax id, taxpayer id, tin, medicare, hkid, 证件, 护照, 驾照, 驾驶证, 社保, 社保卡, 医保卡, 居留证, 通行证, 税号]
   # These numbers stay, even if they pass a checksum by chance.
-  other: [order, orders, tracking, shipment, parcel, package, waybill, awb, invoice, receipt, ticket, case, claim, booking, reservation, confirmation, reference, ref, transaction, refund, serial, imei, iccid, isbn, barcode, sku, policy, phone, mobile, cell, tel, telephone, fax, whatsapp, call me, call, 订单, 单号, 单, 快递, 运单, 物流, 发票, 工单, 流水, 交易, 退款, 序列, 条码, 保单, 电话, 手机, 座机, 热线, 微信, qq]
+  other: [order, orders, tracking, shipment, parcel, package, waybill, awb, invoice, receipt, ticket, case number, case id, claim, booking, reservation, confirmation, reference, ref, transaction, refund number, refund id, serial, imei, iccid, isbn, barcode, sku, policy, phone, mobile, cell, tel, telephone, fax, whatsapp, call me, 订单, 单号, 快递, 运单, 物流, 发票, 工单, 流水, 交易, 退款单, 退款编号, 序列, 条码, 保单, 电话, 手机, 座机, 热线, 微信, qq, qq账号]
 # Identity numbers that python-stdnum checks: its module, with the cues.
 schemes:
   cn.ric: [身份证, 身分证, resident id, chinese id]
@@ -34,7 +34,7 @@ schemes:
   my.nric: [nric, mykad]
   tr.tckimlik: [kimlik]
 # What may stand between a cue and its number.
-links: [number, numbers, num, nr, "no", id, code, is, was, are, it, its, "'s", reads, here, at, "on", me, new, sure, ok, okay, "yes", 号码, 号, 字号, 编号, 是, 为, 就是, 的, 如下, 好的, 改成, 改为, 换成]
+links: [number, numbers, num, nr, "no", id, code, is, was, are, it, its, "'s", reads, here, at, "on", me, new, sure, ok, okay, "yes", 号码, 号, 字号, 编号, 是, 为, 就是, 的, 如下, 后六位, 后6位, 后八位, 好的, 改成, 改为, 换成]
 # After the number: "... is my order number".
 back_links: [is my, is the, was my, was the, that's my, 是我的, 是, 这是我的, 这个, 这笔, 这张]
 # A number before one of these is an amount.

@@ -7,9 +7,11 @@ from itertools import takewhile
 from memory.language.lexicon import HAN, any_of, fold, meanings, word_lists
 
 SECRET = "‹secret›"
-# How far from its cue a secret may start, and how long it may be if only its cue gives it away.
+# How far from its cue a secret may start.
 REACH = 100
 MAX_TOKENS = 16
+# A longer token is judged by its first characters, and then hidden whole.
+MAX_TOKEN_LENGTH = 200
 MAX_PHRASE_WORDS = 24
 
 Span = tuple[int, int]
@@ -28,7 +30,11 @@ _SHAPES = re.compile(
 )
 _URL_CREDENTIALS = re.compile(r"://([^\s/:@]{0,128}:[^\s/]{1,256}|[\w-]{20,256})@", re.ASCII)
 _CUE = re.compile(any_of(_KINDS))
-_TOKEN = re.compile(rf"""[^\s{HAN}，。；、！？：（）【】“”「」:=＝,(>"'`]{_CHARACTER}*""")
+_TOKEN = re.compile(rf"""[^\s{HAN}，。；、！？：（）【】“”「」:=＝,(>"'`]{_CHARACTER}{{0,{MAX_TOKEN_LENGTH}}}""")
+_REST_OF_TOKEN = re.compile(f"{_CHARACTER}*")
+_REST_OF_NAME = re.compile("(?:_[a-z]{1,20}){0,4}")
+_ENDS_HERE = re.compile(rf"[ \r]{{0,9}}(?:$|[\n,.;!。{HAN}]|and )")
+_CHINESE_LINK = re.compile(rf"[是为][{HAN}]{{1,6}} ?$")
 _OWNER = rf"(?P<owner> {any_of(_WORDS['owners'])}(?: [\w'@.*-]{{1,30}}){{0,6}}?)"
 _DIRECT = re.compile(
     rf"""["'*]{{0,2}}(?:[{HAN}]{{0,4}}?|(?: has been| is| was| got)? (?:\w+ed|set|reset)|{_OWNER})"""
@@ -53,7 +59,8 @@ _SPELT_DIGIT = any_of(_WORDS["digits"])
 _SPELT_DIGITS = re.compile(rf"{_SPELT_DIGIT}(?:[ ,-]{{0,2}}{_SPELT_DIGIT}){{2,20}}")
 _CHINESE_TALK = re.compile(any_of(_WORDS["chinese_talk"]))
 _BEFORE_CUE = re.compile(
-    rf"(?<![!-~])([!-~]{{3,64}}?),? ?{any_of(_WORDS['back_links'])} ?"
+    r"""(?:"(?P<quoted>[^"\n]{3,64})"|(?<![!-~])(?P<token>[!-~]{3,64}?))"""
+    rf",? ?{any_of(_WORDS['back_links'])} ?"
     rf"(?:{any_of(_WORDS['determiners'])} ?)?(?:[a-z]{{1,12}} ){{0,2}}[{HAN}]{{0,5}}$"
 )
 _SENTENCE_END = re.compile(r"[.?!。]")
@@ -66,17 +73,28 @@ def find_secrets(text: str, folded: str, previous: str) -> Iterator[Span]:
     yield from (found.span() for found in _SHAPES.finditer(text))
     yield from (found.span(1) for found in _URL_CREDENTIALS.finditer(text))
     reading = _Reading(text, folded)
-    covered = 0
+    last = (0, 0)
     for cue in _CUE.finditer(folded):
-        if cue.start() >= covered and folded[cue.start() - 1 : cue.start()] != SECRET[0]:
-            spans = list(reading.around_cue(_KINDS[cue[0]], *cue.span()))
-            covered = max((end for start, end in spans if start <= cue.end() + 2), default=0)
-            yield from spans
+        if not last[0] <= cue.start() < last[1] and folded[cue.start() - 1 : cue.start()] != SECRET[0]:
+            end = _end(_REST_OF_NAME, folded, cue.end())
+            for span in reading.around_cue(_KINDS[cue[0]], cue.start(), end):
+                last = max(last, _whole(text, span), key=lambda span: span[1])
+                yield _whole(text, span)
     question = fold(previous[-3 * REACH :])
     for cue in list(_CUE.finditer(question))[-3:]:
         outright = _asks_outright(cue)
         if outright or not _SENTENCE_END.search(question.rstrip(" .?!。\n"), cue.end()):
-            yield from reading.in_reply(_KINDS[cue[0]], outright)
+            yield from (_whole(text, span) for span in reading.in_reply(_KINDS[cue[0]], outright))
+
+
+def _end(pattern: re.Pattern[str], text: str, start: int) -> int:
+    found = pattern.match(text, start)
+    return found.end() if found else start
+
+
+def _whole(text: str, span: Span) -> Span:
+    start, end = span
+    return (start, _end(_REST_OF_TOKEN, text, end)) if end - start > MAX_TOKEN_LENGTH // 2 else span
 
 
 def _asks_outright(cue: re.Match[str]) -> bool:
@@ -93,41 +111,43 @@ class _Reading:
 
     def around_cue(self, kind: str, start: int, end: int) -> Iterator[Span]:
         before = _BEFORE_CUE.search(self._folded, max(0, start - REACH), start)
-        if before and self._looks_secret(kind, *before.span(1)):
-            yield before.span(1)
+        if before and self._is_plausible(kind, before.span(before.lastgroup or 0), is_quoted=bool(before["quoted"])):
+            yield before.span(before.lastgroup or 0)
         link = _DIRECT.match(self._folded, end)
         # "I changed my password to ...", but not "I need my password to ...".
         if link and (link["link"] not in ("to", "as") or _CHANGES.search(self._folded, max(0, start - 40), link.end())):
-            yield from self._stated(kind, link.end(), is_assigned=link[0].endswith("="))
+            yield from self._stated(kind, link.end(), link[0])
             if link["owner"]:
                 yield from self._tokens(kind, link.end(), anywhere=False)
         yield from self._tokens(kind, end, anywhere=False)
 
     def in_reply(self, kind: str, outright: bool) -> Iterator[Span]:
-        opening = _OPENING.match(self._folded)
-        start = opening.end() if opening else 0
+        start = _end(_OPENING, self._folded, 0)
         if outright:
-            yield from self._stated(kind, start, is_assigned=False)
+            stated = self._stated(kind, start, link="")
+            yield from (span for span in stated if _ENDS_HERE.match(self._folded, span[1]))
         if outright or len(self._text) - start < 24:
             yield from self._tokens(kind, 0, anywhere=outright)
 
-    def _stated(self, kind: str, start: int, is_assigned: bool) -> Iterator[Span]:
+    def _stated(self, kind: str, start: int, link: str) -> Iterator[Span]:
         """What directly follows "my password is": here even plain words are the secret."""
         folded = self._folded
         if folded.startswith(SECRET, start):
             return
         if quoted := _QUOTED.match(folded, start):
             span = quoted.span(quoted.lastindex or 0)
-            if SECRET not in quoted[0] and (kind in ("password", "phrase") or self._looks_secret(kind, *span)):
+            if self._is_plausible(kind, span, is_quoted=True):
                 yield span
         elif digits := _SPELT_DIGITS.match(folded, start):
             yield digits.span()
-        elif is_assigned and kind != "long_key" and (token := _TOKEN.match(self._text, start)):
+        elif link.endswith("=") and kind != "long_key" and (token := _TOKEN.match(self._text, start)):
             yield self._trimmed(token)
+        elif kind == "key" and link.strip() == ":":
+            yield from (span for span in self._plain_words(kind, start) if " " not in folded[slice(*span)])
         elif kind not in ("password", "phrase"):
             return
         elif chinese := _CHINESE.match(folded, start):
-            if not _CHINESE_TALK.search(chinese[0]):
+            if not _CHINESE_TALK.search(chinese[0]) and not folded.startswith((SECRET, "*"), chinese.end()):
                 yield chinese.span()
         else:
             yield from self._plain_words(kind, start)
@@ -159,10 +179,10 @@ class _Reading:
             first, last = self._trimmed(_TOKEN.match(self._text, token.start()) or token)
             position = max(last, token.end())
             gap = self._folded[max(start, first - 24) : first]
-            is_linked = anywhere or not gap.strip(" \n\"'`(#*") or _LINKED.search(gap)
+            is_linked = anywhere or not gap.strip(" \n\"'`(#*") or _LINKED.search(gap) or _CHINESE_LINK.search(gap)
             if not is_linked or _OTHER_THING.search(gap):
                 continue
-            if kind in ("code", "password") and (groups := _DIGIT_GROUPS.match(self._folded, first)):
+            if kind in ("code", "six_digits", "password") and (groups := _DIGIT_GROUPS.match(self._folded, first)):
                 last = position = max(last, groups.end())
             if self._looks_secret(kind, first, last):
                 yield first, last
@@ -171,22 +191,29 @@ class _Reading:
         value = _NEXT_FIELD.split(token[0], 1)[0]
         return token.start(), token.start() + len(value.rstrip(".,;:?)}\"'`"))
 
+    def _is_plausible(self, kind: str, span: Span, is_quoted: bool) -> bool:
+        if is_quoted and kind in ("password", "phrase"):
+            return SECRET not in self._folded[slice(*span)]
+        return self._looks_secret(kind, *span)
+
     def _looks_secret(self, kind: str, start: int, end: int) -> bool:
         token = self._folded[start:end].rstrip("!")
         if len(token) < 3 or SECRET in token or _UNIT.match(self._folded, end):
             return False
-        if len(token) < 300 and _NOT_SECRET.fullmatch(token):
+        if _NOT_SECRET.fullmatch(token):
             return False
         digits = sum(map(str.isdigit, token))
+        if kind == "six_digits":
+            return bool(re.fullmatch(r"\d{3}[ -]?\d{3}", token))
         if kind == "code":
             # Ten digits or more is a phone number.
-            return 2 <= digits < 10 and len(token) <= 20 and not re.search(r"[^a-z0-9 -]", token)
+            return 2 <= digits < 10 and len(token) <= 20 and not re.search(r"[^a-z0-9 #*-]", token)
         typed = self._text[start:end]
         is_mixed = sum(map(str.isupper, typed[1:])) >= 2 and not typed.isupper()
         if kind == "long_key":
             return len(token) >= 16 and (digits >= 2 or is_mixed)
         if kind == "key":
-            return len(token) >= 6 and (digits > 0 or is_mixed)
+            return len(token) >= (6 if digits or is_mixed else 20)
         return len(token) >= 4 and (digits > 0 or is_mixed or bool(re.search(r"[@#$%^&*+_~]|!.", token)))
 
 

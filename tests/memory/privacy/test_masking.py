@@ -31,7 +31,7 @@ SECRETS = [
     "⟦hunter2⟧ is my password",
     "use ⟦Zx81spectrum⟧ as the password",
     "username: bob99 password: ⟦p@ss,word⟧ thanks",
-    "login is bob@example.com / ⟦Hunter22⟧",
+    "my credentials are bob@example.com / ⟦Hunter22⟧",
     '{"user": "bob", "password": "⟦open sesame⟧"}',
     "DB_PASSWORD=⟦swordfish⟧",
     "my passphrase is ⟦the quick brown fox jumps⟧",
@@ -65,6 +65,14 @@ SECRETS = [
     "账号zhangsan01，密码⟦Zs#2024⟧，手机号13800138000",
     "驗證碼是⟦482913⟧",
     "wifi密码是⟦iloveyou⟧哦",
+    'I set "⟦purple monkey dishwasher⟧" as my password',
+    "pass: ⟦qwerty⟧",
+    "the door code is ⟦4821#⟧",
+    "the code is ⟦482913⟧",
+    "api key: ⟦abcdefghijklmnopqrstuv⟧",
+    "export AWS_SECRET_ACCESS_KEY=⟦wJalrXUtnFEMI/K7MDENG⟧",
+    "token=⟦" + "a1" * 400 + "⟧ ok",
+    "邮箱密码还是原来那个⟦abc12345⟧",
     "密码是「⟦天王盖地虎⟧」",
 ]
 UNTOUCHED = [
@@ -113,11 +121,16 @@ UNTOUCHED = [
     "I opened the account on 2019-03-04",
     "My claim reference is ZX-40417.",
     "my order id is 123456789",
+    "The order I placed yesterday, number 4111111111111111, is late",
+    "the code is ZX-40417",
+    "My login is jsmith1984",
+    "密码锁坏了，型号是K2000",
     "pi is 4.111111111111111",
     "1234567812345678",
 ]
 NUMBERS = [
     ("My card number is 4111 1111 1111 1111.", "My card number is ****1111.", "4111111111111111"),
+    ("refund 4111/1111/1111/1111 please", "refund ****1111 please", "4111111111111111"),
     ("5500-0000-0000-0004", "****0004", "5500000000000004"),
     ("amex 3782 822463 10005", "amex ****0005", "378282246310005"),
     ("pay for my order with 4111111111111111", "pay for my order with ****1111", "4111111111111111"),
@@ -147,7 +160,7 @@ def plain(marked):
     return marked.replace("⟦", "").replace("⟧", "")
 
 
-@pytest.mark.parametrize("marked", SECRETS)
+@pytest.mark.parametrize("marked", SECRETS, ids=lambda marked: marked[:60])
 def test_a_secret_goes_and_the_rest_survives(marked):
     kept = [part.split("⟧")[-1] for part in marked.split("⟦")]
     assert mask(plain(marked)) == Masked("‹secret›".join(kept), (), len(kept) - 1)
