@@ -9,11 +9,16 @@
 # A match in a clause that denies, supposes or merely asks does not fire.
 rules:
   - name: cancel-refund-en
-    pattern: '\b(cancel+|withdraw|call off|drop|stop|revoke|retract|scrap|take back|cancel+ing|withdrawing)\s+((my|the|this|that|our)\s+)?((pending|last|latest|recent|earlier|previous|current|open|order)\s+)?refund\b'
+    pattern: '\b(cancel+|withdraw|call off|drop|stop|revoke|retract|scrap|take back|cancel+ing|withdrawing)\s+((my|the|this|that|our)\s+)?((pending|last|latest|recent|earlier|previous|current|open|order(\s+\S*\d\S*)?)\s+)?refund\b'
     unless: '\brefund (e-?mails?|notifications?|alerts?|messages?|policy)\b'
     action: cancel
     target: refund
     confidence: 0.95
+  - name: cancel-it-en
+    pattern: '\brefund( request)?( for order)?( \S*\d\S*?)?,? (but |and )?(now )?(please|(i )?(want|need|would like) to|i''d like to) (cancel|withdraw) it\b'
+    action: cancel
+    target: refund
+    confidence: 0.85
   - name: drop-refund-en
     pattern: '\b((no longer|don''?t|do not) (want|need) (the|my|this|that) refund|(no longer (want|need) a refund|(don''?t|do not) (want|need) a refund any ?more)|refund( request)?( \S*\d\S*)? (to be )?(cancel+ed|withdrawn),? please|(want|like|need) (my|the|this|that) refund( request)?( \S*\d\S*)? (to be )?(cancel+ed|withdrawn)|never ?mind (about )?(the|my) refund)\b'
     unless: '\brefund( request)? (to|as|in|on|by|sent|paid|going|delayed|split)\b.*\b(card|account|credit|voucher|cash|cheque|check)\b|n(''?t|ot) (want|need) \w+ refund( request)?( \S*\d\S*)? (to|cancel+ed|withdrawn|delayed|stopped|closed)\b'
@@ -26,13 +31,13 @@ rules:
     target: refund
     confidence: 0.95
   - name: cancel-refund-zh
-    pattern: '(取消|撤销|撤回|撤掉|终止|停止|放弃|关闭)(一下|掉)?(我的?)?(这|那|之前|刚才|上次|昨天)?(个|笔|次|单|的)?(订单的|(订单号?)?[ A-Za-z0-9#-]+的?)?(退货)?退款|把[^，。！？,!?]{0,30}退款[^，。！？,!?不别]{0,24}(取消|撤销|撤回|撤掉|撤了)|退款(申请|单)?[ A-Za-z0-9#-]*(帮我|给我|请|麻烦)+(取消|撤销|撤回)|退款(申请|单)?[ A-Za-z0-9#-]*(取消|撤销|撤回)(掉|了)?(吧|一下)'
+    pattern: '(取消|撤销|撤回|撤掉|终止|停止|放弃|关闭)(一下|掉)?(我的?)?(这|那|之前|刚才|上次|昨天|今天|刚刚?)?(申请|提交|发起)?(个|笔|次|单|的|的那笔|的那个)?(订单的|(订单号?)?[ A-Za-z0-9#-]+的?)?(退货)?退款|把[^，。！？,!?]{0,30}退款[^，。！？,!?不别]{0,24}(取消|撤销|撤回|撤掉|撤了)|退款(申请|单)?[ A-Za-z0-9#-]*(帮我|给我|请|麻烦)+(取消|撤销|撤回)|退款(申请|单)?[ A-Za-z0-9#-]*(取消|撤销|撤回)(掉|了)?(吧|一下)|^退款取消[。！!]?$'
     unless: '退款(通知|提醒|短信|政策)'
     action: cancel
     target: refund
     confidence: 0.95
   - name: drop-refund-zh
-    pattern: '不(想|要|用|需要)?再?退款了|退款(申请)?我?不(要|用|需要)了'
+    pattern: '不(想|要|用|需要)?再?退款了|退款(申请)?我?不(要|用|需要)退?了'
     unless: '(怎么|为什么|为啥|凭什么|你们|商家|卖家)就?不'
     action: cancel
     target: refund

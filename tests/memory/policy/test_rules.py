@@ -17,6 +17,8 @@ ACTIONS = {
         "取消退款", "请帮我取消退款", "能不能帮我取消退款？", "可以幫我取消退款嗎？", "不好意思我想撤销退款申请",
         "把那笔退款撤了吧",
         "我不想退款了", "东西找到了，退款不要了", "不退了，取消退款",
+        "I requested a refund but want to cancel it", "Please cancel my order 123 refund",
+        "我想取消一下我昨天申请的退款", "那个退款不用退了",
     ],
     "reopen": [
         "Please reopen my refund", "could you re-open the refund?", "I want the refund after all", "重新申请退款",
@@ -37,6 +39,8 @@ ACTIONS = {
         "取消退款的话钱去哪", "可以取消退款吗？",
         "千万别把退款取消了", "为什么取消我的退款", "取消订单并退款", "取消订单退款", "你们怎么不退款了",
         "我不想取消退款了", "取消退款了吗",
+        "I'd hate for you to cancel my refund", "I got a refund and don't want to cancel it",
+        "取消退款后多久能重新申请退款",
     ],
 }  # fmt: skip
 
