@@ -1,0 +1,1 @@
+"""The compact span tagger: a LoRA adapter and small heads on the multilingual encoder."""

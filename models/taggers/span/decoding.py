@@ -1,0 +1,78 @@
+"""From the network's logits for one window to labelled spans."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from mnemoray.wire.inference import Action
+from models.taggers.span.weights import ACTIONS, BEGIN, INSIDE, KINDS, OUTSIDE
+from models.taggers.words import MASK, Range
+
+_IN_SPAN = 0.4
+"""Under a half, because a doubtful value can still go to review and a missed one cannot."""
+_BARE_EDGES = frozenset(",.;:!?，。；：！？、")
+
+
+class Scores(NamedTuple):
+    boundary: np.ndarray
+    label: np.ndarray
+    action: np.ndarray
+    other: np.ndarray
+    kind: np.ndarray
+    intent: np.ndarray
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    start: int
+    end: int
+    label: str
+    action: Action
+    other: bool
+    signals: tuple[float, ...]
+    """Log odds of: being a span, its label, its action, whose it is, its edges, and the window's telling something."""
+
+
+def softmax(logits: np.ndarray) -> np.ndarray:
+    raised = np.exp(logits - logits.max(-1, keepdims=True))
+    return raised / raised.sum(-1, keepdims=True)
+
+
+def find_spans(text: str, words: Sequence[Range], scores: Scores, labels: Sequence[str]) -> Iterator[Found]:
+    boundary = softmax(scores.boundary[: len(words)])
+    boundary[[bool(MASK.fullmatch(text, *word)) for word in words]] = np.eye(3)[OUTSIDE]
+    kinds = softmax(scores.kind)
+    telling = kinds[KINDS.index("statement")] + kinds[KINDS.index("forget")]
+    for first, stop in _runs(text, words, boundary):
+        inside = 1 - boundary[first:stop, OUTSIDE]
+        label, action, other = (
+            np.average(softmax(logits[first:stop]), axis=0, weights=inside)
+            for logits in (scores.label, scores.action, scores.other)
+        )
+        edges = [boundary[first, BEGIN], *boundary[first + 1 : stop, INSIDE], *(1 - boundary[stop : stop + 1, INSIDE])]
+        chances = np.clip([inside.mean(), label.max(), action.max(), other.max(), min(edges), telling], 1e-3, 1 - 1e-3)
+        yield Found(
+            words[first][0],
+            words[stop - 1][1],
+            labels[label.argmax()],
+            ACTIONS[action.argmax()],
+            bool(other.argmax()),
+            tuple(np.log(chances / (1 - chances)).tolist()),
+        )
+
+
+def _runs(text: str, words: Sequence[Range], boundary: np.ndarray) -> Iterator[Range]:
+    runs: list[list[int]] = []
+    for index, chances in enumerate(boundary):
+        if 1 - chances[OUTSIDE] < _IN_SPAN:
+            continue
+        if runs and runs[-1][-1] == index - 1 and chances[INSIDE] > chances[BEGIN]:
+            runs[-1].append(index)
+        else:
+            runs.append([index])
+    for run in runs:
+        solid = [index for index in run if text[slice(*words[index])] not in _BARE_EDGES]
+        if any(text[words[index][0]].isalnum() for index in solid):
+            yield solid[0], solid[-1] + 1
