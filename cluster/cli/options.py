@@ -30,7 +30,7 @@ def connect(url: str | None, data_dir: Path | None) -> Mnemoray:
     """The key is MNEMORAY_API_KEY, else the one in the data folder, which is sent only to that folder's server."""
     data_dir = (data_dir or user_data_path("mnemoray")).expanduser()
     local = Instance.read(data_dir)
-    url = url or (local and local.url)
+    url = url or (local.url if local else None)
     key, key_file = os.environ.get("MNEMORAY_API_KEY"), data_dir / "api_key"
     if not url and not key:
         raise SetupError(f"No server is running on {data_dir}; start one with `mnemoray up`, or give --url.")
