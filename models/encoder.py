@@ -7,37 +7,54 @@ import numpy as np
 
 from mnemoray.wire.inference import Encoding, Segmented, Turn, Vectors
 from models.device import has_gpu
+from models.domains import DOMAIN_HEAD, domains_of, is_likely
 from models.embedder import Embedder, pooled
+from models.heads import load_head
 from models.reranker import Reranker
-from models.settings import ModelSettings
+from models.segmenter import TOPIC_HEAD, CosineSegmenter, HeadSegmenter, Segmenter
+from models.settings import DEFAULT_ENCODER, ModelSettings
+from models.splitter import SPLIT_HEAD, pieces_of, request_starts
 from models.transformer import prepared
 
 
 def prepare(settings: ModelSettings) -> None:
     """Download and export whichever models are not in the cache yet."""
-    prepared(settings.model_cache, "embedder", settings.encoder_model)
+    for name in _embedder_names(settings):
+        prepared(settings.model_cache, "embedder", name)
     prepared(settings.model_cache, "reranker", settings.reranker_model)
+
+
+def _embedder_names(settings: ModelSettings) -> list[str]:
+    # The bundled heads understand only the default encoder's vectors, so it runs beside any other.
+    return list(dict.fromkeys([DEFAULT_ENCODER, settings.encoder_model, *settings.domain_encoders.values()]))
 
 
 class Encoder:
     def __init__(self, settings: ModelSettings) -> None:
         self._settings = settings
         self._device = "cuda" if has_gpu() else None
-        self._embedder = Embedder(settings.model_cache, settings.encoder_model, self._device)
+        self._embedders = {
+            name: Embedder(settings.model_cache, name, self._device) for name in _embedder_names(settings)
+        }
+        self._domain_head, self._split_head = load_head(DOMAIN_HEAD), load_head(SPLIT_HEAD)
+        self._segmenter: Segmenter = (
+            HeadSegmenter(load_head(TOPIC_HEAD)) if settings.segmenter == "head" else CosineSegmenter()
+        )
 
-    def encode(self, texts: Sequence[str]) -> list[Encoding]:
-        return [
-            Encoding(Vectors(rows.astype(np.float16).tobytes(), rows.shape[1]), {"general": 1.0})
-            for rows in self._embedder.embed(texts)
-        ]
+    def encode(self, texts: Sequence[str], *, query: bool = False) -> list[Encoding]:
+        """`query` matters only to a model that has one prompt for queries and another for documents."""
+        return self._encodings(texts, self._embedders[DEFAULT_ENCODER].embed(texts), query=query)
 
     def segment(self, turns: Sequence[Turn], state: bytes) -> Segmented:
-        encodings, starts = self.encode([turn.text for turn in turns]), []
-        for encoding in encodings:
-            vector = pooled(np.frombuffer(encoding.vectors.data, np.float16).reshape(-1, encoding.vectors.dim))
-            starts.append([0] if state and vector @ np.frombuffer(state, np.float16) < 0.6 else [])
-            state = vector.tobytes()
-        return Segmented(encodings, starts, state)
+        texts = [turn.text for turn in turns]
+        for_heads = self._embedders[DEFAULT_ENCODER].embed(texts)
+        starts = []
+        for turn, chunks, inside in zip(turns, for_heads, self._second_requests(turns), strict=True):
+            is_new = False
+            if turn.role in ("user", "assistant") and turn.text.strip():
+                is_new, state = self._segmenter.step(state, turn.role == "user", turn.text, pooled(chunks))
+            starts.append([0, *inside] if is_new else inside)
+        return Segmented(self._encodings(texts, for_heads, query=False), starts, state)
 
     def rerank(self, query: str, texts: Sequence[str]) -> list[float]:
         return self._reranker.score(query, texts)
@@ -45,3 +62,29 @@ class Encoder:
     @cached_property
     def _reranker(self) -> Reranker:
         return Reranker(self._settings.model_cache, self._settings.reranker_model, self._device)
+
+    def _encodings(self, texts: Sequence[str], for_heads: list[np.ndarray], *, query: bool) -> list[Encoding]:
+        name = self._settings.encoder_model
+        main = for_heads if name == DEFAULT_ENCODER else self._embedders[name].embed(texts, query=query)
+        encodings = [
+            Encoding(_packed(rows), domains_of(self._domain_head, chunks))
+            for rows, chunks in zip(main, for_heads, strict=True)
+        ]
+        for domain, name in self._settings.domain_encoders.items():
+            likely = [index for index, encoding in enumerate(encodings) if is_likely(domain, encoding.domains)]
+            own = self._embedders[name].embed([texts[index] for index in likely], query=query)
+            for index, rows in zip(likely, own, strict=True):
+                encodings[index].by_domain[domain] = _packed(rows)
+        return encodings
+
+    def _second_requests(self, turns: Sequence[Turn]) -> list[list[int]]:
+        pieces = [pieces_of(turn.text) if turn.role == "user" else [] for turn in turns]
+        vectors = map(pooled, self._embedders[DEFAULT_ENCODER].embed([piece.text for each in pieces for piece in each]))
+        return [
+            request_starts(self._split_head, each, np.array([next(vectors) for _ in each])) if each else []
+            for each in pieces
+        ]
+
+
+def _packed(rows: np.ndarray) -> Vectors:
+    return Vectors(rows.astype(np.float16).tobytes(), rows.shape[1])

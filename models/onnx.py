@@ -31,6 +31,8 @@ def open_session(path: Path) -> Session:
     options = onnxruntime.SessionOptions()
     # Several model processes share the cores, and a thread that spins while idle starves the others.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    # Without VNNI, an x86 sum of int8 products saturates unless this is set.
+    options.add_session_config_entry("session.x64quantprecision", "1")
     options.log_severity_level = 3
     return Session(path, options, providers=["CPUExecutionProvider"])
 

@@ -19,7 +19,7 @@ _CPU_BATCH_TOKENS = 512
 _GPU_BATCH_TOKENS = 16_384
 
 
-class ModelError(Exception):
+class ModelError(ValueError):
     """A model that the settings name cannot be had. The message is one line for the operator."""
 
 
