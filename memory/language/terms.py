@@ -18,8 +18,8 @@ _BASE_FORMS = {form: base for base, forms in _LISTS["irregular"].items() for for
 
 _UNSPACED = "\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003134f"  # Kana, Han and Hangul
 _LETTER = f"[^\\W_{_UNSPACED}]"
-_JOINER = re.compile(r"[-_./@:*•]+")
-_TOKEN = re.compile(f"([{_UNSPACED}]+)|({_LETTER}+(?:(?:'|{_JOINER.pattern}){_LETTER}+)*)")
+_JOINER = re.compile(r"[-_./@:]+")
+_TOKEN = re.compile(f"([{_UNSPACED}]+)|([*]{{4}}{_LETTER}+|{_LETTER}+(?:(?:'|{_JOINER.pattern}){_LETTER}+)*)")
 _CLITIC = re.compile(r"'(?:s|m|d|re|ve|ll)$")
 _PIECE = re.compile(r"\d+|\D+")
 _LONGEST_CACHED = 40
@@ -62,6 +62,8 @@ def _run_terms(run: str) -> list[str]:
 
 
 def _token_terms(token: str) -> tuple[str, ...]:
+    if token.startswith("*"):  # A masked number
+        return token, *_token_terms(token.lstrip("*"))
     token = "".join(c for c in unicodedata.normalize("NFD", token) if not unicodedata.combining(c))
     parts = [piece for part in _JOINER.split(token) for piece in _PIECE.findall(part)]
     words = [word for part in parts if (word := _CLITIC.sub("", part)) and word not in _STOP]

@@ -38,7 +38,7 @@ class Choice:
         if not isinstance(record, Fact):
             return 0, 0, 0
         asked = self._query.slot_shares[row] + self._match(record.value) + (record.slot in self._related)
-        text, start = self._pool.text(self._pool.memory_places[row]), record.evidence[0].start
+        text, start = self._pool.statement(self._pool.memory_places[row]).text, record.evidence[0].start
         clause = self._match(next((text[first:end] for first, end in clauses(text) if start < end), text))
         # In "I live in Leeds, and I play the cello", the move from Leeds has no bearing on a question about the cello.
         if not (is_current or asked or clause) and self._match(text):

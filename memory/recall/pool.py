@@ -52,14 +52,14 @@ class Pool:
     def column(self, name: str) -> np.ndarray:
         return self.index.statements.values[name][self.rows]
 
-    def text(self, place: int) -> str:
-        return self.index.by_row[self.rows[place]].text
+    def statement(self, place: int) -> Statement:
+        return self.index.by_row[self.rows[place]]
 
     def record(self, row: int) -> Fact | Statement:
         return self.index.records[row]
 
     def memories_at(self, place: int) -> list[int]:
-        return self.index.memories_of[self.index.by_row[self.rows[place]].id]
+        return self.index.memories_of[self.statement(place).id]
 
     def labelled(self, test: Callable[[Label], bool]) -> Mask:
         """By memory row, whether its label passes."""

@@ -25,7 +25,8 @@ from memory.recall.weights import WEIGHTS
 MAX_TERMS = 128
 """Of a longer query, the most telling terms are kept."""
 _QUOTED = re.compile(r'“[^”“]*”|"[^"]*"|「[^」「]*」')
-_ANY_ROLE = re.compile(any_of(meanings(word_lists(roles.__file__)["roles"])))
+_ROLE_LISTS = word_lists(roles.__file__)
+_ANY_ROLE = re.compile(any_of(meanings(_ROLE_LISTS["roles"] | _ROLE_LISTS["qualified"])))
 
 
 @dataclass(frozen=True)

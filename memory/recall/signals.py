@@ -1,5 +1,6 @@
 """The signs that a statement answers a query, each an array by place, and the traits that set their weights."""
 
+import re
 from dataclasses import dataclass
 from math import sqrt
 
@@ -19,6 +20,9 @@ _DECAY_AFTER_S = _DECAY_HALF_LIFE_S = 183 * _DAY_S
 _TOLD_WITHIN_S, _FORETOLD_WITHIN_S = 7 * _DAY_S, 2 * _DAY_S
 _SHORTEST_CODE = 5
 _SEEDS = 3
+_NAME = re.compile(r"(?<=[\w,] )[A-Z][\w-]+|\b[A-Z][\w-]+(?= (?:is|was) (?:my|our)\b)")
+_NAME_WEIGHT = 5
+"""As many terms as a Chinese name of three characters has."""
 _SEED_CHARS, _SEED_TERMS = 1000, 48
 
 
@@ -131,14 +135,16 @@ def _second_hop(pool: Pool, query: Query, scores: Floats) -> Floats:
     chances = np.exp(scores - scores.max())
     chances /= chances.sum()
     known = query.names | {term.text for term in query.terms}
-    seeds = best_first(scores, pool.order, _SEEDS)
+    seeds = best_first(scores.round(3), pool.order, _SEEDS)
     hop = np.zeros(pool.size)
     for seed in seeds:
         shared, total = np.zeros(pool.size), 1.0
-        new = [term for term in dict.fromkeys(terms(pool.text(seed)[:_SEED_CHARS])) if term not in known]
+        text = pool.statement(seed).text[:_SEED_CHARS]
+        names = terms(" ".join(_NAME.findall(text)))
+        new = [term for term in dict.fromkeys(names + terms(text)) if term not in known]
         for term in new[:_SEED_TERMS]:
             places = pool.holding(term)
-            weight = rarity(len(places), pool.size) ** 2
+            weight = rarity(len(places), pool.size) ** 2 * (_NAME_WEIGHT if term in names else 1)
             shared[places] += weight
             total += weight
         shared[seed] = 0

@@ -4,20 +4,20 @@ centring: 1.2
 ended: -0.5
 rerank: 0.3
 fitted:
-  keywords: {always: 3}
-  vector: {always: 0.5, unmatched: 0.8}
-  nearby_keywords: {always: 1}
-  answer_keywords: {always: 1}
-  nearby_vector: {flow: 0.5}
-  session: {flow: 3}
-  speaker: {always: 1.5}
-  period: {always: 3}
-  length: {many: 0.3}
+  keywords: {always: 3.4}
+  vector: {always: 0.3, unmatched: 1.1}
+  nearby_keywords: {always: 1.7}
+  answer_keywords: {always: 1.5}
+  nearby_vector: {flow: 0.7}
+  session: {flow: 5}
+  speaker: {always: 1.2}
+  period: {always: 4.5}
+  length: {many: 0.4}
   asks: {many: -0.7}
-  personal: {many: 0.5}
-  stance: {advice: 1.5}
-  dated: {when: 1}
-  hop: {always: 2}
+  personal: {many: 0.8}
+  stance: {advice: 2}
+  dated: {when: 1.5}
+  hop: {always: 1.4}
 fixed:
   code: {always: 4}
   slot: {always: 3}
