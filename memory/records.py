@@ -1,5 +1,7 @@
 """What is stored for a user. A record is sealed whole, never changed in place, and stored under its tag."""
 
+import os
+import time
 from datetime import datetime
 from typing import Literal
 
@@ -12,8 +14,13 @@ UNSORTED = "unsorted"
 """The domain of what was stored while the encoder was down. No confined key reads it."""
 
 
+def new_id() -> str:
+    """Led by the time, so that inserts land at the end of an index."""
+    return f"{time.time_ns() // 1_000_000:012x}{os.urandom(10).hex()}"
+
+
 class Record(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """Subclass it, with a `tag`, to store something new: it is then sealed, cached and erased like the rest."""
+    """A tagged subclass in any sub-package's records.py is sealed, cached, audited and erased like the rest."""
 
     id: str
     order: int = 0
@@ -22,6 +29,29 @@ class Record(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def task(self) -> tuple[str, datetime] | None:
         """The next thing that the Keeper or a reviewer must do about it, and when."""
         return None
+
+    def cites(self) -> set[str]:
+        """The records that it draws its words from. Unless it is a fact, it is deleted when one of them loses words."""
+        return set()
+
+    def is_memory(self) -> bool:
+        """Whether it is listed, and its changes announced."""
+        return False
+
+
+class Profile(Record, frozen=True, kw_only=True, tag="profile"):
+    user_id: str
+    timezone: str = "UTC"
+    deleted_at_revision: int = 0
+    """When words were last deleted. Older session turns may hold them."""
+
+
+class Denial(Struct, frozen=True, array_like=True):
+    subject: str
+    subject_id: str | None
+    slot: str
+    value: str
+    true_at: datetime
 
 
 class Wording(Struct, frozen=True, array_like=True):
@@ -61,15 +91,26 @@ class Statement(Record, frozen=True, kw_only=True, tag="statement"):
     used_at: datetime | None = None
     details: dict[str, str] = {}
     earlier: tuple[Wording, ...] = ()
+    denies: tuple[Denial, ...] = ()
+    """Kept so that a fact which was said earlier, but arrives later, is ended too."""
     untagged: bool = False
     """Stored while the tagger was down."""
     previous: str | None = None
     """The turn before it, kept only until the tagger has read both."""
+    writer_domains: frozenset[str] | None = None
+    """Until then too, the domains of the key that wrote it, in case it asks to forget something."""
 
     def task(self) -> tuple[str, datetime] | None:
         if self.untagged or self.vectors is None:
             return "finish", self.stored_at
         return ("expire", self.expires_at) if self.expires_at and self.status == "active" else None
+
+    def is_memory(self) -> bool:
+        return self.note
+
+    def lapsed(self, now: datetime) -> bool:
+        """Past its end, though the Keeper may not have seen to it yet."""
+        return self.passing and self.expires_at is not None and self.expires_at <= now
 
 
 class Evidence(Struct, frozen=True, array_like=True):
@@ -77,6 +118,7 @@ class Evidence(Struct, frozen=True, array_like=True):
     start: int
     end: int
     true_at: datetime
+    """Orders it among rival claims."""
 
 
 class Fact(Record, frozen=True, kw_only=True, tag="fact"):
@@ -95,10 +137,15 @@ class Fact(Record, frozen=True, kw_only=True, tag="fact"):
     valid_until: datetime | None = None
     ended_by: str | None = None
     """The fact that replaced it, or the statement that denied it."""
+    ended_at: datetime | None = None
+    """When that was said. `valid_until` may be earlier: "I moved last week"."""
+    denial: bool = False
+    """Only while it waits for review: approving it ends the facts that it names."""
     stored_at: datetime
     expires_at: datetime | None = None
     used_at: datetime | None = None
     waits_for: Literal["review", "check"] | None = None
+    retry_at: datetime | None = None
     details: dict[str, str] = {}
     earlier: tuple[Wording, ...] = ()
     previous: str | None = None
@@ -106,5 +153,23 @@ class Fact(Record, frozen=True, kw_only=True, tag="fact"):
 
     def task(self) -> tuple[str, datetime] | None:
         if self.waits_for:
-            return self.waits_for, self.stored_at
+            return self.waits_for, self.retry_at or self.stored_at
         return ("expire", self.expires_at) if self.expires_at and self.status != "archived" else None
+
+    @property
+    def since(self) -> datetime:
+        return min(evidence.true_at for evidence in self.evidence)
+
+    @property
+    def settled(self) -> bool:
+        """Whether it has a place in its slot's timeline."""
+        return self.status in ("active", "superseded")
+
+    def cites(self) -> set[str]:
+        return {evidence.statement_id for evidence in self.evidence}
+
+    def is_memory(self) -> bool:
+        return True
+
+    def lapsed(self, now: datetime) -> bool:
+        return self.status == "active" and self.valid_until is not None and self.valid_until <= now

@@ -4,8 +4,9 @@ import threading
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any, Protocol, TypeVar, cast
+from zoneinfo import ZoneInfo
 
-from memory.records import Fact, Record, Statement
+from memory.records import Fact, Profile, Record, Statement
 
 
 class View(Protocol):
@@ -15,12 +16,14 @@ class View(Protocol):
         """`changed` holds the ids that were added, replaced or removed since the last call, in that order of time."""
 
 
+_NOBODY = Profile(id="", user_id="")
+
 R = TypeVar("R", bound=Record)
 V = TypeVar("V", bound=View)
 
 
 class Snapshot:
-    """Hold `lock` to read or change it."""
+    """Hold `lock` to read it, and change it only through `apply`."""
 
     def __init__(self, records: Iterable[Record] = ()) -> None:
         self.lock = threading.RLock()
@@ -32,20 +35,33 @@ class Snapshot:
         self._views: dict[type, tuple[View, dict[str, None]]] = {}
         self.apply({record.id: record for record in records})
 
-    def of(self, kind: type[R]) -> Mapping[str, R]:
+    def of(self, kind: type[R]) -> dict[str, R]:
         return self._by_type[kind]
 
     @property
-    def statements(self) -> Mapping[str, Statement]:
+    def statements(self) -> dict[str, Statement]:
         return self._by_type[Statement]
 
     @property
-    def facts(self) -> Mapping[str, Fact]:
+    def facts(self) -> dict[str, Fact]:
         return self._by_type[Fact]
+
+    @property
+    def profile(self) -> Profile:
+        return next(iter(self._by_type[Profile].values()), _NOBODY)
+
+    def zone(self, asked: str | None = None) -> ZoneInfo:
+        return ZoneInfo(asked or self.profile.timezone)
+
+    def statement_of(self, record: Fact | Statement) -> Statement:
+        return self.statements[record.evidence[0].statement_id] if isinstance(record, Fact) else record
+
+    def dependents(self, record_id: str) -> list[Record]:
+        return [self.records[citing_id] for citing_id in self._citing.get(record_id, ())]
 
     def citing(self, statement_id: str) -> list[Fact]:
         """The facts that have this statement as evidence."""
-        return [self.facts[fact_id] for fact_id in self._citing.get(statement_id, ())]
+        return [record for record in self.dependents(statement_id) if isinstance(record, Fact)]
 
     def view(self, kind: type[V]) -> V:
         """The snapshot's one view of this type, up to date. It costs nothing until it is asked for."""
@@ -59,15 +75,14 @@ class Snapshot:
         """Add or replace each record; None removes it."""
         for record_id, record in changes.items():
             old = self.records.get(record_id)
-            if isinstance(old, Fact):
-                for statement_id in {evidence.statement_id for evidence in old.evidence}:
-                    self._citing[statement_id].remove(record_id)
-            if isinstance(record, Fact):
-                for statement_id in {evidence.statement_id for evidence in record.evidence}:
-                    self._citing.setdefault(statement_id, []).append(record_id)
+            if old is not None:
+                for cited_id in old.cites():
+                    self._citing[cited_id].remove(record_id)
+                if type(record) is not type(old):
+                    del self.records[record_id], self._by_type[type(old)][record_id]
             if record is not None:
+                for cited_id in record.cites():
+                    self._citing.setdefault(cited_id, []).append(record_id)
                 self.records[record_id] = self._by_type[type(record)][record_id] = record
-            elif old is not None:
-                del self.records[record_id], self._by_type[type(old)][record_id]
         for _, changed in self._views.values():
             changed.update(dict.fromkeys(changes))

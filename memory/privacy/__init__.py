@@ -1,1 +1,1 @@
-"""Sealing, secrets and access."""
+"""Sealing, and the masking of secrets."""

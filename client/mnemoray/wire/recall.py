@@ -70,3 +70,10 @@ class Context(Response):
     memories: list[Memory]
     entities: list[dict[str, Any]] = Field(default_factory=list)
     degraded: list[str] = Field(default_factory=list)
+
+
+class Preferences(Response):
+    """Unit vectors in the encoder's space: the mean of the statements in each slot, or null if it is empty."""
+
+    likes: list[float] | None
+    dislikes: list[float] | None

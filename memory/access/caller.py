@@ -1,0 +1,35 @@
+"""Who is calling, and what they may reach."""
+
+from dataclasses import dataclass
+
+from memory.change import Cause
+from memory.errors import ForbiddenError
+from mnemoray.wire.keys import Scope
+from mnemoray.wire.memories import Operator
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    tenant: str
+    key_id: str | None
+    scopes: frozenset[str]
+    domains: frozenset[str] | None = None
+    user_ref: str | None = None
+
+    def require(self, scope: Scope) -> None:
+        if scope not in self.scopes:
+            raise ForbiddenError(f"This call needs a key with the `{scope}` scope.")
+
+    def reaches(self, tenant: str, user_ref: str) -> bool:
+        return tenant == self.tenant and self.user_ref in (None, user_ref)
+
+    def sees(self, domain: str) -> bool:
+        return self.domains is None or domain in self.domains
+
+    def cause(self, trigger: str, operator: Operator = "admin") -> Cause:
+        return Cause(operator, trigger, self.key_id)
+
+
+def keeper(tenant: str, domains: frozenset[str] | None = None) -> Caller:
+    """The caller that background work acts as."""
+    return Caller(tenant, None, frozenset({"read", "write"}), domains)

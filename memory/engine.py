@@ -1,0 +1,48 @@
+"""The stores and models that the read and write paths work with."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+from memory.access.keys import ApiKeys
+from memory.clock import Clock, utc_now
+from memory.policy.tenants import Policies
+from memory.ports import Encoder, Tagger
+from memory.settings import MemorySettings
+from memory.stores.opening import open_stores
+from memory.stores.users import Users
+from memory.stores.volatile import InProcess, Redis, Volatile
+
+T = TypeVar("T")
+
+
+class Engine:
+    """One for each replica, on stores that `opening.prepare` has made ready. It blocks, and is safe across threads."""
+
+    def __init__(self, settings: MemorySettings, encoder: Encoder, tagger: Tagger, clock: Clock = utc_now) -> None:
+        self.settings, self.encoder, self.tagger, self.clock = settings, encoder, tagger, clock
+        self.database, self.keyring = open_stores(settings)
+        self.volatile: Volatile = Redis(settings.redis_url.get_secret_value()) if settings.redis_url else InProcess()
+        self.users = Users(self.database, self.keyring, clock, settings.cache_mb << 20)
+        self.keys = ApiKeys(self.database, self.keyring.root, self.users, clock)
+        self.policies = Policies(self.database, self.keyring.root, clock)
+        self.pool = ThreadPoolExecutor(64, "engine")
+        """For a request's concurrent steps, which must not wait on this pool themselves."""
+        self._parts: dict[Any, Any] = {}
+        self._parts_lock = threading.RLock()
+
+    def part(self, build: Callable[["Engine"], T]) -> T:
+        """The engine's one instance of something that a single feature needs, built at first use."""
+        with self._parts_lock:
+            if build not in self._parts:
+                self._parts[build] = build(self)
+            return self._parts[build]
+
+    def close(self) -> None:
+        for part in self._parts.values():
+            if hasattr(part, "close"):
+                part.close()
+        self.pool.shutdown(cancel_futures=True)
+        self.database.close()
+        self.keyring.database.close()

@@ -1,0 +1,102 @@
+"""Records as the memories that callers see."""
+
+import heapq
+from collections.abc import Iterable
+from datetime import datetime
+from itertools import chain
+
+from memory.access.caller import Caller
+from memory.engine import Engine
+from memory.errors import NotFoundError
+from memory.records import Fact, Record, Statement
+from memory.snapshot import Snapshot
+from memory.stores.rows import User
+from mnemoray.wire.memories import ListMemories, Memory, MemoryPage
+
+Kept = Fact | Statement
+
+
+def list_memories(engine: Engine, caller: Caller, request: ListMemories) -> MemoryPage:
+    """Oldest first."""
+    caller.require("read")
+    user, after, now = engine.users.find(caller, request.user_id), int(request.cursor or 0), engine.clock()
+    with engine.users.read(user) as snapshot:
+        kept: Iterable[Kept] = chain(snapshot.statements.values(), snapshot.facts.values())
+        wanted = (r for r in kept if r.order > after and request.status in ("all", r.status) and shown(r, caller, now))
+        page = heapq.nsmallest(request.limit + 1, wanted, key=lambda record: record.order)
+        memories = [present(snapshot, record) for record in page[: request.limit]]
+    if request.reveal:
+        reveal(engine, caller, user, memories)
+    return MemoryPage(memories=memories, next_cursor=str(page[-2].order) if len(page) > request.limit else None)
+
+
+def get_memory(engine: Engine, caller: Caller, memory_id: str, *, whole: bool = False) -> Memory:
+    caller.require("read")
+    user = engine.users.owning(caller, memory_id)
+    with engine.users.read(user) as snapshot:
+        memory = present(snapshot, find_memory(snapshot, caller, memory_id, engine.clock()))
+    if whole:
+        reveal(engine, caller, user, [memory])
+    return memory
+
+
+def find_memory(snapshot: Snapshot, caller: Caller, memory_id: str, now: datetime) -> Kept:
+    record = snapshot.records.get(memory_id)
+    if not isinstance(record, Kept) or not shown(record, caller, now):
+        raise NotFoundError("No memory has this id.")
+    return record
+
+
+def shown(record: Kept, caller: Caller, now: datetime) -> bool:
+    return record.is_memory() and caller.sees(record.domain) and not record.lapsed(now)
+
+
+def present_all(snapshot: Snapshot, caller: Caller, now: datetime, records: Iterable[Record | None]) -> list[Memory]:
+    return [present(snapshot, r) for r in records if isinstance(r, Kept) and shown(r, caller, now)]
+
+
+def present(snapshot: Snapshot, record: Kept) -> Memory:
+    statement = snapshot.statement_of(record)
+    shared = {name: getattr(record, name) for name in ("id", "status", "source", "domain", "tags", "expires_at")}
+    shared |= {"text": statement.text, "said_at": statement.said_at}
+    if isinstance(record, Statement):
+        outdated = sorted({fact.slot for fact in snapshot.citing(record.id) if fact.status == "superseded"})
+        return Memory(
+            **shared,
+            kind="note",
+            subject=record.speaker,
+            valid_from=record.said_at,
+            message_ids=list(record.message_ids),
+            details=record.details | ({"outdated": ", ".join(outdated)} if outdated else {}),
+        )
+    message_ids = (snapshot.statements[evidence.statement_id].message_ids for evidence in record.evidence)
+    return Memory(
+        **shared,
+        kind="inference" if record.source == "inferred" else "fact",
+        subject=record.subject,
+        subject_id=record.subject_id,
+        slot=record.slot,
+        value=record.value,
+        evidence=(record.evidence[0].start, record.evidence[0].end),
+        confidence=round(record.confidence, 4),
+        valid_from=record.valid_from,
+        valid_until=record.valid_until,
+        message_ids=list(dict.fromkeys(chain.from_iterable(message_ids))),
+        details=statement.details | record.details,
+    )
+
+
+def reveal(engine: Engine, caller: Caller, user: User | None, memories: Iterable[Memory]) -> None:
+    """Puts the masked numbers back, and audits that they were shown."""
+    caller.require("reveal")
+    if user is None:
+        return
+    with engine.users.change(user, caller.cause("reveal")) as change:
+        for memory in memories:
+            record = change.snapshot.records.get(memory.id)
+            if isinstance(record, Kept) and (numbers := change.snapshot.statement_of(record).numbers):
+                for masked, whole in numbers:
+                    memory.text = memory.text.replace(masked, whole, 1)
+                    memory.value = memory.value and memory.value.replace(masked, whole, 1)
+                memory.evidence = None
+                change.log(memory.id, "revealed")

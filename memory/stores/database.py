@@ -1,0 +1,95 @@
+"""A SQL database: SQLite, PostgreSQL or MySQL/MariaDB."""
+
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import Any
+
+from sqlalchemy import URL, Column, Connection, Engine, Executable, Row, Select, create_engine, event, exc, make_url
+
+from memory.errors import SetupError, UnavailableError
+
+AnyRow = Row[*tuple[Any, ...]]
+
+_DRIVERS = {
+    "sqlite": "sqlite",
+    "postgres": "postgresql+psycopg",
+    "postgresql": "postgresql+psycopg",
+    "mysql": "mysql+pymysql",
+    "mariadb": "mysql+pymysql",
+}
+# secure_delete zeroes freed pages; FULL makes a commit survive a power cut as well as a kill.
+_PRAGMAS = ("busy_timeout=30000", "journal_mode=WAL", "synchronous=FULL", "secure_delete=ON")
+
+
+class Database:
+    def __init__(self, url: str | URL) -> None:
+        self.url = _with_driver(url)
+        self.dialect = self.url.get_backend_name()
+        embedded = self.dialect == "sqlite"
+        self._reader = self._engine("AUTOCOMMIT")
+        self._writer = self._engine("AUTOCOMMIT" if embedded else "READ COMMITTED")
+        # SQLite's own wait for the write lock polls with sleeps, so threads queue here first.
+        self._write_turn: AbstractContextManager[Any] = threading.Lock() if embedded else nullcontext()
+
+    def rows(self, query: Executable, values: Mapping[str, Any] | None = None) -> Sequence[AnyRow]:
+        with _outages(), self._reader.connect() as connection:
+            return connection.execute(query, values).all()
+
+    def row(self, query: Executable, values: Mapping[str, Any] | None = None) -> AnyRow | None:
+        return next(iter(self.rows(query, values)), None)
+
+    def paged(self, query: Select, key: Column[Any], size: int = 500) -> Iterator[AnyRow]:
+        """Every row, a page in memory at a time, in the order of a unique column that the query selects."""
+        page = self.rows(query := query.order_by(key).limit(size))
+        while page:
+            yield from page
+            page = self.rows(query.where(key > page[-1]._mapping[key])) if len(page) == size else ()
+
+    @contextmanager
+    def transaction(self) -> Iterator[Connection]:
+        with _outages(), self._write_turn, self._writer.begin() as connection:
+            if self.dialect == "sqlite":
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+
+    def close(self) -> None:
+        self._reader.dispose()
+        self._writer.dispose()
+
+    def _engine(self, isolation: str) -> Engine:
+        engine = create_engine(
+            self.url,
+            isolation_level=isolation,
+            hide_parameters=True,
+            pool_size=8,
+            max_overflow=8,
+            pool_timeout=10,
+            pool_recycle=1800,
+            pool_use_lifo=True,
+            connect_args={} if self.dialect == "sqlite" else {"connect_timeout": 5},
+        )
+        if self.dialect == "sqlite":
+            event.listen(engine, "connect", _set_pragmas)
+        return engine
+
+
+def _with_driver(url: str | URL) -> URL:
+    try:
+        parsed = make_url(url)
+        return parsed.set(drivername=_DRIVERS[parsed.get_backend_name()])
+    except (exc.ArgumentError, KeyError, ValueError):
+        raise SetupError("A database URL must start with sqlite:///, postgresql:// or mysql://.") from None
+
+
+def _set_pragmas(connection: Any, _: object) -> None:
+    for pragma in _PRAGMAS:
+        connection.execute(f"PRAGMA {pragma}")
+
+
+@contextmanager
+def _outages() -> Iterator[None]:
+    try:
+        yield
+    except (exc.OperationalError, exc.InterfaceError, exc.TimeoutError) as error:
+        raise UnavailableError("The database did not answer, or is full. Retry the request.") from error

@@ -1,0 +1,12 @@
+"""The first format."""
+
+from alembic import op
+
+from memory.stores.keyring import key_metadata
+
+revision = "1"
+down_revision = None
+
+
+def upgrade() -> None:
+    key_metadata.create_all(op.get_bind())

@@ -1,0 +1,168 @@
+"""The one way to a user's records. Scope, the revision check and the transaction are all enforced here."""
+
+import secrets
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+
+from cachetools import LFUCache, TTLCache
+from sqlalchemy import Connection, Select, bindparam, select
+from sqlalchemy.exc import IntegrityError
+
+from memory.access.caller import Caller
+from memory.change import Cause, Change
+from memory.clock import Clock
+from memory.errors import ErasingError, NotFoundError
+from memory.privacy.sealing import Sealer
+from memory.records import Profile
+from memory.snapshot import Snapshot
+from memory.stores.database import Database
+from memory.stores.keyring import Keyring
+from memory.stores.rows import CHANGED_SINCE, User, load_rows, write_rows
+from memory.stores.schema import records, users
+
+_LIVE = select(users.c.ref, users.c.tenant, users.c.epoch, users.c.revision).where(users.c.ended_at.is_(None))
+_BY_REF = _LIVE.where(users.c.ref == bindparam("key"))
+_BY_EPOCH = _LIVE.where(users.c.epoch == bindparam("key"))
+_BY_RECORD = _LIVE.where(users.c.epoch == records.c.owner, records.c.id == bindparam("key"))
+_LOCK = _BY_EPOCH.with_for_update()
+_ADVANCE = users.update().where(users.c.epoch == bindparam("key"))
+_ERASING = "This user is being erased. Write again once the erasure is completed."
+# Decoded objects and their indexes weigh about this many times their sealed rows.
+_WEIGHT_PER_SEALED_BYTE = 6
+_WEIGHT_OF_EMPTY = 20_000
+
+
+class Transaction(Change):
+    """A change with a database behind it, for rows that must commit together with its records."""
+
+    connection: Connection
+
+
+class Users:
+    def __init__(self, database: Database, keyring: Keyring, clock: Clock, cache_bytes: int) -> None:
+        self._database, self._keyring, self._clock = database, keyring, clock
+        self._cache_lock = threading.Lock()
+        self._sealers: TTLCache[str, Sealer] = TTLCache(20_000, 600)
+        self._snapshots: LFUCache[str, Snapshot] = LFUCache(
+            cache_bytes, lambda held: min(cache_bytes, _WEIGHT_OF_EMPTY + held.sealed_bytes * _WEIGHT_PER_SEALED_BYTE)
+        )
+
+    def ref(self, tenant: str, user_id: str) -> str:
+        return self._keyring.root.digest("user", tenant, user_id)
+
+    def find(self, caller: Caller, user_id: str) -> User | None:
+        """None for a user who is unknown or erased."""
+        ref = self.ref(caller.tenant, user_id)
+        if not caller.reaches(caller.tenant, ref):
+            raise NotFoundError("This key is confined to another user.")
+        return self._checked(_BY_REF, ref)
+
+    def ensure(self, caller: Caller, user_id: str) -> User:
+        user = self.find(caller, user_id)
+        if user is None:
+            self._create(caller, user_id)
+            user = self.find(caller, user_id)
+        if user is None:
+            raise ErasingError(_ERASING)
+        return user
+
+    def owning(self, caller: Caller, record_id: str) -> User:
+        user = self._checked(_BY_RECORD, record_id) if record_id.isascii() and record_id.isalnum() else None
+        if user is None or not caller.reaches(user.tenant, user.ref):
+            raise NotFoundError("Nothing has this id.")
+        return user
+
+    def at_epoch(self, epoch: str) -> User | None:
+        """For background work, which has no caller."""
+        return self._checked(_BY_EPOCH, epoch)
+
+    @contextmanager
+    def read(self, user: User | None) -> Iterator[Snapshot]:
+        """Holds the user's lock, so a stampede loads once. Call no model or endpoint inside."""
+        if user is None:
+            yield Snapshot()
+            return
+        with self._cache_lock:
+            snapshot = self._snapshots.get(user.epoch)
+            if snapshot is None:
+                snapshot = self._snapshots[user.epoch] = Snapshot()
+        with snapshot.lock:
+            if snapshot.revision < user.revision:
+                rows = self._database.rows(CHANGED_SINCE, {"owner": user.epoch, "since": snapshot.revision})
+                load_rows(snapshot, user, rows, user.revision)
+                self._weigh(user, snapshot)
+            yield snapshot
+
+    @contextmanager
+    def change(self, user: User, cause: Cause) -> Iterator[Transaction]:
+        """Commits the records, their audit entries and their events together, or none of them."""
+        with self.read(user) as snapshot:
+            change = None
+            try:
+                with self._database.transaction() as connection:
+                    self._catch_up(connection, user, snapshot)
+                    change = Transaction(snapshot, self._clock(), cause)
+                    change.connection = connection
+                    yield change
+                    _commit(user, change)
+            except BaseException:
+                if change:
+                    change.undo()
+                raise
+            snapshot.revision = change.revision
+            self._weigh(user, snapshot)
+
+    def evict(self, epoch: str) -> None:
+        with self._cache_lock:
+            self._sealers.pop(epoch, None)
+            self._snapshots.pop(epoch, None)
+
+    def _checked(self, query: Select, key: str) -> User | None:
+        row = self._database.row(query, {"key": key})
+        if row is None:
+            return None
+        ref, tenant, epoch, revision = row
+        with self._cache_lock:
+            sealer = self._sealers.get(epoch)
+        if sealer is None and (sealer := self._keyring.find(epoch)):
+            with self._cache_lock:
+                self._sealers[epoch] = sealer
+        return User(ref, tenant, epoch, revision, sealer) if sealer else None
+
+    def _create(self, caller: Caller, user_id: str) -> None:
+        ref, epoch, now = self.ref(caller.tenant, user_id), secrets.token_hex(16), self._clock()
+        self._keyring.create(epoch)  # Committed before anything that it seals.
+        sealer = self._keyring.find(epoch)
+        assert sealer is not None
+        change = Change(Snapshot(), now, caller.cause("first write"))
+        change.put(Profile(id=epoch, user_id=user_id), "created")
+        row = {"ref": ref, "tenant": caller.tenant, "epoch": epoch, "revision": change.revision, "active_at": now}
+        try:
+            with self._database.transaction() as connection:
+                connection.execute(users.insert(), row)
+                write_rows(connection, User(ref, caller.tenant, epoch, 0, sealer), change)
+        except IntegrityError:  # Another request made the user first, or they are being erased.
+            self._keyring.destroy(epoch)
+
+    def _catch_up(self, connection: Connection, user: User, snapshot: Snapshot) -> None:
+        """Locks the user's row, and loads what other replicas wrote since the last check."""
+        row = connection.execute(_LOCK, {"key": user.epoch}).first()
+        if row is None:
+            raise ErasingError(_ERASING)
+        if snapshot.revision < row.revision:
+            rows = connection.execute(CHANGED_SINCE, {"owner": user.epoch, "since": snapshot.revision})
+            load_rows(snapshot, user, rows, row.revision)
+
+    def _weigh(self, user: User, snapshot: Snapshot) -> None:
+        with self._cache_lock:
+            self._snapshots[user.epoch] = snapshot
+
+
+def _commit(user: User, change: Transaction) -> None:
+    write_rows(change.connection, user, change)
+    values: dict[str, str | int | datetime] = {"key": user.epoch, "revision": change.revision}
+    if change.cause.key_id:
+        values["active_at"] = change.now
+    change.connection.execute(_ADVANCE, values)
