@@ -34,3 +34,10 @@ def _is_reference(code: re.Match[str]) -> bool:
     if _PHONE.search(before):
         return False
     return bool(_CUED.search(before)) or digits >= (5 if code[0].isdigit() else 3)
+
+
+def cued_reference(text: str) -> str | None:
+    """The last number in the text that is called an order's, a refund's or the like."""
+    codes = [code for code in _CODE.finditer(fold(text)) if _is_reference(code)]
+    cued = [code for code in codes if _CUED.search(code.string[max(0, code.start() - 30) : code.start()])]
+    return text[slice(*cued[-1].span())] if cued else None

@@ -5,9 +5,13 @@
 #   choices         a closed set: each value, with the words that mean it
 #   pattern         what an open value must match
 #   opposite        the slot in which the same value ends this one
+#   excludes        for a value, the roles whose facts clash with it and go to review
+#   overridable     behaviour that goes against it is kept as a temporary `override`
+#   business        set by rules, and checked with the business system
 #   domain          the least sensitive domain that its facts are filed under
 #   retention_days  counted from storage or last use
 #   critical        always in the context
+#   confirm         past its retention it stays in the context, marked as needing confirmation
 #   keys            words that find its facts although the statement lacks them
 name: {description: "a name, or what to call the person", critical: true, keys: [name, called, call, 名字, 叫, 称呼, 姓名]}
 residence: {description: "where the person lives now", keys: [live, residence, address, city, home, move, 住, 居住, 住址, 地址, 城市, 搬]}
@@ -19,6 +23,7 @@ birthday: {description: "a date of birth", keys: [birthday, born, age, 生日, �
 marital_status:
   description: single, partnered, engaged, married, separated, divorced or widowed
   keys: [marital, married, relationship, status, 婚姻, 结婚, 感情]
+  excludes: {single: [spouse], divorced: [spouse]}
   choices:
     single: [single, unmarried, not married, never married, bachelor, unattached, 单身, 單身, 未婚, 没结婚, 沒結婚, 光棍, 没对象]
     partnered: [partnered, relationship, dating, taken, cohabiting, civil partnership, 恋爱, 戀愛, 脱单, 同居, 有对象]
@@ -38,16 +43,17 @@ risk_level:
   critical: true
   keys: [risk, appetite, tolerance, investor, 风险, 偏好, 等级, 投资]
 likes: {description: "something that the person likes", several: true, opposite: dislikes, retention_days: 180, keys: [like, love, enjoy, favourite, favorite, hobby, prefer, 喜欢, 爱好, 偏好]}
-dislikes: {description: "something that the person dislikes or avoids", several: true, opposite: likes, retention_days: 180, keys: [dislike, hate, avoid, 讨厌, 不喜欢, 忌口]}
-diet: {description: "a way of eating, such as vegan", several: true, retention_days: 365, keys: [diet, dietary, eat, food, restriction, 饮食, 吃, 忌口]}
-allergy: {description: "an allergen or intolerance", several: true, domain: health, retention_days: 365, critical: true, keys: [allergy, allergic, intolerance, 过敏, 過敏, 忌口]}
+dislikes: {description: "something that the person dislikes or avoids", several: true, opposite: likes, overridable: true, retention_days: 180, keys: [dislike, hate, avoid, 讨厌, 不喜欢, 忌口]}
+diet: {description: "a way of eating, such as vegan", several: true, overridable: true, retention_days: 365, keys: [diet, dietary, eat, food, restriction, 饮食, 吃, 忌口]}
+allergy: {description: "an allergen or intolerance", several: true, domain: health, retention_days: 365, critical: true, confirm: true, keys: [allergy, allergic, intolerance, 过敏, 過敏, 忌口]}
 condition: {description: "a lasting illness", several: true, domain: health, retention_days: 365, keys: [condition, health, illness, disease, medical, 病, 疾病, 健康, 病史]}
-medication: {description: "a drug that the person takes", several: true, domain: health, retention_days: 365, keys: [medication, medicine, meds, drug, pill, take, 药, 用药, 服用]}
+medication: {description: "a drug that the person takes", several: true, domain: health, retention_days: 365, confirm: true, keys: [medication, medicine, meds, drug, pill, take, 药, 用药, 服用]}
 pet: {description: "an animal that the person keeps", several: true, keys: [pet, animal, 宠物, 养]}
 owns: {description: "a car, device or property", several: true, keys: [own, 拥有]}
 goal: {description: "what the person aims for", several: true, retention_days: 365, keys: [goal, plan, aim, 目标, 计划, 打算]}
-constraint: {description: "a standing instruction or limit, whole and with its negation", several: true, critical: true, keys: [constraint, rule, restriction, 要求, 限制]}
+constraint: {description: "a standing instruction or limit, whole and with its negation", several: true, overridable: true, critical: true, confirm: true, keys: [constraint, rule, restriction, 要求, 限制]}
 
-# Set by rules and by the business system. They have no description, so no tagger proposes them.
+# Set by rules, arbitration and the business system. They have no description, so no tagger proposes them.
 refund: {business: true, domain: finance, retention_days: 180, keys: [refund, 退款]}
 last_service: {critical: true, owner: sync, keys: [service, 服务, 业务]}
+override: {several: true, retention_days: 30, keys: [recently, exception, 最近, 例外]}

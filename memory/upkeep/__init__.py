@@ -1,0 +1,1 @@
+"""What the Keeper does in the background."""

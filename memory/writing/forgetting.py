@@ -1,0 +1,158 @@
+"""Deletion. A deleted memory's words leave its statements, its history, the session and the training samples."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from memory.access.caller import Caller
+from memory.change import Change
+from memory.language.clauses import clauses, sentences
+from memory.language.lexicon import fold
+from memory.language.terms import terms
+from memory.language.values import Span, contains, mentions, words
+from memory.policy.slots import Slot
+from memory.records import Evidence, Fact, Statement
+from memory.writing.lookup import Claims
+from memory.writing.notes import file_under, sort_out
+from memory.writing.subjects import Subject
+
+Slots = Mapping[str, Slot]
+GAP = "…"
+
+
+def delete(change: Change, record: Fact | Statement, slots: Slots, action: str = "deleted") -> None:
+    """A statement goes with its memory, unless another memory shows it; then only the memory's words go."""
+    if isinstance(record, Statement):
+        drop_statement(change, record, slots, action)
+        return
+    change.remove(record, action)
+    for statement in [change.snapshot.statements[statement_id] for statement_id in record.cites()]:
+        if statement.note or change.snapshot.citing(statement.id):
+            cut(change, statement, _spans(statement, record), slots)
+        else:
+            drop_statement(change, statement, slots, action)
+
+
+def forget(change: Change, caller: Caller, subject: Subject, target: str, value: str, slots: Slots) -> int:
+    """Does what "forget that…" asks, as far as the caller may read. Returns how many records it touched."""
+    snapshot, wanted = change.snapshot, words(value)
+    own = [
+        fact
+        for fact in snapshot.view(Claims).about(subject.role)
+        if fact.subject_id == subject.id and fact.source != "sync" and caller.sees(fact.domain)
+    ]
+    named = [fact for fact in own if contains(words(fact.value), wanted)]
+    facts = [fact for fact in named if fact.slot == target] or named or _in_named_slot(own, value, slots)
+    for fact in facts:
+        change.remove(fact, "forgotten")
+    cited = {statement_id for fact in facts for statement_id in fact.cites()}
+    values, topic = {value, *(fact.value for fact in facts)}, set(terms(value)) if not facts else set()
+    # Every statement is looked at, so a cheap test of the spelling comes before the test of whole words.
+    hints = [max(found, key=len)[:-1] for text in values if (found := words(text))] + [t[:-1] or t for t in topic]
+    touched = len(facts)
+    for statement in list(snapshot.statements.values()):
+        folded = fold(statement.text)
+        if statement.id in cited or (caller.sees(statement.domain) and any(hint in folded for hint in hints)):
+            spans = [span for text in values for span in mentions(statement.text, text)]
+            spans += [span for fact in facts for span in _spans(statement, fact)]
+            spans += [s for s in sentences(statement.text) if topic and topic <= set(terms(statement.text[slice(*s)]))]
+            touched += cut(change, statement, spans, slots)
+    return touched
+
+
+def cut(change: Change, statement: Statement, spans: Sequence[Span], slots: Slots) -> bool:
+    """Takes these words out of a statement, sparing those that other facts stand on."""
+    facts = change.snapshot.citing(statement.id)
+    text = without(statement.text, spans, [span for fact in facts for span in evidence_in(statement, fact)])
+    if text == statement.text:
+        sort_out(change, [statement.id], slots)
+        return False
+    if facts or terms(text):
+        reword(change, replace(statement, earlier=()), text, slots, "redacted")
+    else:
+        drop_statement(change, statement, slots, "deleted")
+    return True
+
+
+def without(text: str, spans: Sequence[Span], spared: Sequence[Span]) -> str:
+    """Each span goes with its sentence; if that holds a spared span, with its clause; failing that, alone."""
+    gone = [span for span in spans if not _overlaps(span, spared)]
+    if not gone:
+        return text
+    keep = [True] * len(text)
+    for units in (sentences(text), clauses(text)):
+        for start, end in units:
+            if _overlaps((start, end), gone) and not _overlaps((start, end), spared):
+                keep[start:end] = [False] * (end - start)
+    pieces = [character if kept else "" for character, kept in zip(text, keep, strict=True)]
+    for start, end in gone:
+        if any(pieces[start:end]):
+            pieces[start:end] = [GAP] + [""] * (end - start - 1)
+    return "".join(pieces).strip(" ,;，；、")
+
+
+def reword(change: Change, statement: Statement, text: str, slots: Slots, action: str) -> Statement:
+    """Gives a statement new words. What drew on the old ones follows them, or goes."""
+    old_text = statement.text
+    denies = tuple(denial for denial in statement.denies if mentions(text, denial.value))
+    numbers = tuple(number for number in statement.numbers if number[0] in text)
+    statement = change.update(
+        statement, action, text=text, denies=denies, numbers=numbers, vectors=None, domain_vectors=None, details={}
+    )
+    _release(change, statement, old_text, text, slots)
+    sort_out(change, [statement.id], slots)
+    return change.snapshot.statements[statement.id]
+
+
+def drop_statement(change: Change, statement: Statement, slots: Slots, action: str) -> None:
+    _release(change, statement, statement.text, "", slots)
+    change.remove(statement, action)
+
+
+def evidence_in(statement: Statement, fact: Fact) -> list[Span]:
+    return [(evidence.start, evidence.end) for evidence in fact.evidence if evidence.statement_id == statement.id]
+
+
+def _release(change: Change, statement: Statement, old_text: str, text: str, slots: Slots) -> None:
+    for dependent in change.snapshot.dependents(statement.id):
+        if not isinstance(dependent, Fact):
+            change.remove(dependent)
+            continue
+        moved = (_moved(e, old_text, text) if e.statement_id == statement.id else e for e in dependent.evidence)
+        if evidence := tuple(e for e in moved if e is not None):
+            fact = change.update(dependent, "redacted", evidence=evidence, previous=None)
+            file_under(change, change.snapshot.statement_of(fact))
+            sort_out(change, fact.cites(), slots)
+        else:
+            change.remove(dependent)
+    if (profile := change.snapshot.profile).deleted_at_revision != change.revision:
+        change.update(profile, "updated", deleted_at_revision=change.revision)
+
+
+def _moved(evidence: Evidence, old_text: str, text: str) -> Evidence | None:
+    start = text.find(old_text[evidence.start : evidence.end])
+    return None if start < 0 or not text else replace(evidence, start=start, end=start + evidence.end - evidence.start)
+
+
+def _spans(statement: Statement, fact: Fact) -> list[Span]:
+    if not (spans := evidence_in(statement, fact)):
+        return []
+    values = (fact.value, *(wording.text for wording in fact.earlier))
+    return spans + [span for value in values for span in mentions(statement.text, value)]
+
+
+def _in_named_slot(facts: list[Fact], value: str, slots: Slots) -> list[Fact]:
+    """ "Forget my address". Only if the words name one slot alone: "number" may be any."""
+    asked = set(terms(value))
+    filled = {fact.slot for fact in facts} & slots.keys()
+    named = [name for name in filled if asked and _is_named(asked, set(terms(" ".join([name, *slots[name].keys]))))]
+    return [fact for fact in facts if [fact.slot] == named]
+
+
+def _is_named(asked: set[str], keys: set[str]) -> bool:
+    """A pair of Chinese characters that straddles two keys (电话号码) need not be a key itself."""
+    return all(term in keys or (not term.isascii() and set(term) <= keys) for term in asked)
+
+
+def _overlaps(span: Span, others: Sequence[Span]) -> bool:
+    return any(start < span[1] and span[0] < end for start, end in others)

@@ -1,0 +1,74 @@
+"""Masks a request's new messages, and has the models read them. Nothing is stored yet."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from memory.engine import Engine
+from memory.errors import UnavailableError
+from memory.policy.tenants import Policy
+from memory.privacy.masking import Masked, mask
+from memory.session.session import Session
+from memory.writing.admission import refuse_unread, without_echo
+from memory.writing.resends import Sent
+from mnemoray.wire.inference import Encoding, Reading, Turn, Utterance
+
+_PREVIOUS_CHARS = 500
+
+
+@dataclass
+class Heard:
+    sent: Sent
+    masked: Masked
+    previous: str | None
+    refused: str | None
+    is_turn: bool
+    """Whether it belongs in the session's transcript."""
+    encoding: Encoding | None = None
+    reading: Reading | None = None
+    starts: list[int] = field(default_factory=list)
+
+
+def mask_all(engine: Engine, sent: Sequence[Sent], fresh: Sequence[int], session: Session) -> list[Heard]:
+    """The turn before a message comes from the request if it is there, else from the session."""
+    heard, wanted, before = [], set(fresh), session.turns[-1].text if session.turns else None
+    before_is_masked = True
+    for index, one in enumerate(sent):
+        role, content = one.message.role, one.message.content or ""
+        is_turn = role in ("user", "assistant") and bool(content.strip())
+        if index in wanted:
+            if before and not before_is_masked:
+                before = mask(without_echo(before)).text
+            previous = before[-_PREVIOUS_CHARS:] if before else None
+            masked = mask(without_echo(content), previous) if is_turn else mask("")
+            refused = refuse_unread(role, content, masked.text, engine.settings.keep_assistant)
+            heard.append(Heard(one, masked, previous, refused, bool(masked.text)))
+            before, before_is_masked = masked.text or before, True
+        elif is_turn:
+            before, before_is_masked = content, False
+    return heard
+
+
+def read_all(
+    engine: Engine, tenant: str, policy: Policy, heard: Sequence[Heard], state: bytes
+) -> tuple[bytes, list[str]]:
+    """Fills in what the two models, side by side, make of each. Returns the segmenter's state and what was down."""
+    turns, admitted = [one for one in heard if one.is_turn], [one for one in heard if not one.refused]
+    spoken = [Turn(one.sent.message.role, one.masked.text) for one in turns]
+    segmenting = engine.pool.submit(engine.encoder.segment, spoken, state) if turns else None
+    degraded = []
+    try:
+        utterances = [Utterance(one.masked.text, one.previous) for one in admitted]
+        readings = engine.tagger.tag(utterances, tenant, policy.descriptions) if admitted else []
+        for one, reading in zip(admitted, readings, strict=True):
+            one.reading = reading
+    except UnavailableError:
+        degraded.append("tagger")
+    try:
+        if segmenting:
+            segmented = segmenting.result()
+            state = segmented.state
+            for one, encoding, starts in zip(turns, segmented.encodings, segmented.starts, strict=True):
+                one.encoding, one.starts = encoding, starts
+    except UnavailableError:
+        degraded.append("encoder")
+    return state, degraded

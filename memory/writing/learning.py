@@ -1,0 +1,131 @@
+"""What one statement does to a user's memory."""
+
+from dataclasses import dataclass
+from dataclasses import replace as with_fields
+
+from msgspec.structs import replace
+
+from memory.access.caller import Caller
+from memory.change import Change
+from memory.policy.rules import SLOT_ACTIONS, RuleMatch
+from memory.policy.tenants import Policy
+from memory.records import Fact, Statement
+from memory.writing.admission import PASSING_LIFE, refuse_read
+from memory.writing.arbitration import overruled, propose
+from memory.writing.checks import open_check
+from memory.writing.claims import Occasion, draw_claim, in_order, rule_operation
+from memory.writing.forgetting import cut, drop_statement, forget
+from memory.writing.notes import sort_out
+from memory.writing.overrides import weigh_act
+from memory.writing.statements import keep
+from memory.writing.subjects import find_subject
+from mnemoray.wire.inference import Operation, Reading
+from mnemoray.wire.remember import Outcome
+
+
+@dataclass(frozen=True)
+class Learned:
+    outcome: Outcome
+    reason: str
+    statement_id: str | None = None
+
+
+@dataclass(frozen=True)
+class Learner:
+    change: Change
+    caller: Caller
+    policy: Policy
+    review_below: float
+
+    def learn(self, occasion: Occasion, reading: Reading, order: str | None = None) -> Learned:
+        """`order` is the one that the session is about, for a rule that finds none in the message."""
+        said = occasion.statement
+        cause = self.caller.cause("message", "auto" if self.caller.key_id else "system")
+        self.change.cause = replace(cause, model=reading.model, statement_id=said.id)
+        matches = self.policy.rules.apply(said.text) if said.speaker != "assistant" else []
+        reading = _joined(reading, matches, said)
+        forgets = [op for op in reading.operations if op.action == "forget"]
+        operations = [op for op in reading.operations if op.action != "forget"]
+        if reading.kind == "forget":
+            self._withdraw(said)
+            touched = sum(self._forget(said, op) for op in forgets if op.confidence >= self.review_below)
+            if not any(op.action == "assert" for op in operations):
+                return Learned("skipped", "forgotten" if touched else "nothing_matched_to_forget")
+        elif reason := refuse_read(said.text, reading):
+            self._withdraw(said)
+            return Learned("skipped", reason)
+        elif reading.kind == "passing" and not operations:
+            said = replace(said, passing=True, expires_at=occasion.said_at + PASSING_LIFE)
+            if said.lapsed(occasion.now):
+                self._withdraw(said)
+                return Learned("skipped", "expired")
+        learned = self._store(with_fields(occasion, statement=said), operations, matches, order)
+        if reading.kind == "forget" and (stored := self.change.snapshot.statements.get(learned.statement_id or "")):
+            cut(self.change, stored, [op.evidence for op in forgets], self.policy.slots)
+        return learned
+
+    def _store(
+        self, occasion: Occasion, operations: list[Operation], matches: list[RuleMatch], order: str | None
+    ) -> Learned:
+        change, slots = self.change, self.policy.slots
+        filled = [slots[op.target].domain for op in operations if op.target in slots]
+        statement, is_new = keep(change, occasion.statement, filled)
+        occasion, cause = with_fields(occasion, statement=statement), replace(change.cause, statement_id=statement.id)
+        rules = {rule_operation(match): match for match in matches}
+        facts, reason = [], "passing" if statement.passing else "note"
+        for operation, name in in_order(operations):
+            if (claim := draw_claim(change.snapshot, occasion, operation, name, slots)) is None:
+                continue
+            match = rules.get(operation)
+            trigger = f"rule {match.rule}" if match else "tagger"
+            change.cause = replace(cause, trigger=trigger, confidence=claim.confidence)
+            if overruled(change, claim, slots):
+                reason = "slot_owned_by_sync"
+            elif fact := self._apply(claim, operation, match, occasion, order):
+                facts.append(fact)
+        change.cause = cause
+        sort_out(change, [statement.id], slots)
+        restated = all(change.before.get(fact.id, fact) or len(fact.evidence) > 1 for fact in facts)
+        if not is_new and restated:
+            return Learned("duplicate", "same_words", statement.id)
+        if facts and restated and not change.snapshot.statements[statement.id].note:
+            return Learned("duplicate", "restated", statement.id)
+        if facts:
+            reason = "review" if any(fact.waits_for == "review" for fact in facts) else "fact"
+        return Learned("stored", reason, statement.id)
+
+    def _apply(
+        self, claim: Fact, operation: Operation, match: RuleMatch | None, occasion: Occasion, order: str | None
+    ) -> Fact | None:
+        change, slots = self.change, self.policy.slots
+        if operation.action == "act":
+            return weigh_act(change, claim, slots) if claim.confidence >= self.review_below else None
+        if match and (match.action not in SLOT_ACTIONS or slots[claim.slot].business):
+            claim = replace(claim, subject_id=match.reference or order)
+            return open_check(change, claim, self.policy, self.review_below)
+        fact = propose(change, claim, slots, self.review_below)
+        if fact and fact.id == claim.id and fact.waits_for and occasion.previous:
+            return change.amend(fact, previous=occasion.previous)
+        return fact
+
+    def _forget(self, said: Statement, operation: Operation) -> int:
+        subject = find_subject(self.change.snapshot, said.speaker, operation.subject)
+        if subject is None:
+            return 0
+        return forget(self.change, self.caller, subject, operation.target, operation.value, self.policy.slots)
+
+    def _withdraw(self, said: Statement) -> None:
+        """It is in the store only if it came while the tagger was down."""
+        if said.id in self.change.snapshot.records:
+            drop_statement(self.change, said, self.policy.slots, "refused")
+
+
+def _joined(reading: Reading, matches: list[RuleMatch], said: Statement) -> Reading:
+    """The rules' operations and the tagger's. The assistant's words are never more than notes."""
+    if said.speaker == "assistant":
+        return with_fields(reading, operations=[], kind="request" if reading.kind == "forget" else reading.kind)
+    ruled = [rule_operation(match) for match in matches]
+    taken = {(op.target, op.value) for op in ruled}
+    tagged = [op for op in reading.operations if (op.target, op.value) not in taken]
+    kind = "forget" if any(op.action == "forget" for op in ruled) else reading.kind
+    return with_fields(reading, kind=kind, operations=ruled + tagged)

@@ -1,0 +1,80 @@
+"""The indexes that a write consults, so that its cost does not grow with the user's memories."""
+
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterator
+from typing import Any
+
+from memory.language.lexicon import fold
+from memory.language.values import words
+from memory.records import Denial, Fact, Record, Statement
+from memory.snapshot import Snapshot
+
+
+class Lookup:
+    """A snapshot view of records under the keys that `keys` gives each."""
+
+    def __init__(self) -> None:
+        self._under: dict[Hashable, dict[str, Any]] = defaultdict(dict)
+        self._keys: dict[str, tuple[Hashable, ...]] = {}
+
+    def keys(self, record: Record) -> Iterator[Hashable]:
+        raise NotImplementedError
+
+    def under(self, key: Hashable) -> list[Any]:
+        return list(self._under[key].values()) if key in self._under else []
+
+    def update(self, snapshot: Snapshot, changed: Collection[str]) -> None:
+        for record_id in changed:
+            for key in self._keys.pop(record_id, ()):
+                self._under[key].pop(record_id, None)
+            if (record := snapshot.records.get(record_id)) and (keys := tuple(self.keys(record))):
+                self._keys[record_id] = keys
+                for key in keys:
+                    self._under[key][record_id] = record
+
+
+class Claims(Lookup):
+    """Facts and denials, whatever their status."""
+
+    def keys(self, record: Record) -> Iterator[Hashable]:
+        if isinstance(record, Fact):
+            yield from (("about", record.subject), _place(record), (_place(record), words(record.value)))
+            if record.slot == "name":
+                yield "names"
+        elif isinstance(record, Statement):
+            yield from (("denied", _place(denial)) for denial in record.denies)
+
+    def about(self, subject: str) -> list[Fact]:
+        return self.under(("about", subject))
+
+    def names(self) -> list[Fact]:
+        return self.under("names")
+
+    def in_slot(self, subject: str, subject_id: str | None, slot: str) -> list[Fact]:
+        return self.under((subject, subject_id, slot))
+
+    def with_value(self, fact: Fact, slot: str) -> list[Fact]:
+        return self.under(((fact.subject, fact.subject_id, slot), words(fact.value)))
+
+    def denials(self, fact: Fact) -> list[tuple[Statement, Denial]]:
+        statements: list[Statement] = self.under(("denied", _place(fact)))
+        return [(s, denial) for s in statements for denial in s.denies if _place(denial) == _place(fact)]
+
+
+class Wordings(Lookup):
+    def keys(self, record: Record) -> Iterator[Hashable]:
+        if isinstance(record, Statement):
+            yield hash(_wording(record))
+
+    def like(self, statement: Statement) -> list[Statement]:
+        """Those in the same words, from the same speaker."""
+        wording = _wording(statement)
+        return [other for other in self.under(hash(wording)) if _wording(other) == wording]
+
+
+def _place(claim: Fact | Denial) -> tuple[str, str | None, str]:
+    return claim.subject, claim.subject_id, claim.slot
+
+
+def _wording(statement: Statement) -> tuple[str, str]:
+    return statement.speaker, " ".join(fold(statement.text).split()).rstrip(".!。")
