@@ -1,0 +1,86 @@
+"""Which memories go into a context, and in what order."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from memory.access.caller import Caller
+from memory.context.lines import label, memory_line, quoted, turn_line
+from memory.context.prompt import ALWAYS, OTHER, RELEVANT, SESSION, Prompt, line_cost
+from memory.listing import Kept, present, shown
+from memory.policy.slots import Slot
+from memory.records import Fact, Record
+from memory.session.session import Session
+from memory.session.window import window
+from memory.snapshot import Snapshot
+from memory.writing.lookup import Lookup
+
+SESSION_SHARE = 0.4
+_MISSES = 5
+"""A tier stops after this many lines in a row have not fitted."""
+
+
+class Standing(Lookup):
+    """The facts that may be critical, so that a context need not look at all the others."""
+
+    def keys(self, record: Record) -> Iterator[str]:
+        if isinstance(record, Fact) and record.status == "active":
+            yield "unconfirmed?" if "needs_confirmation" in record.details else record.slot
+
+
+@dataclass(frozen=True)
+class Tiers:
+    snapshot: Snapshot
+    caller: Caller
+    slots: Mapping[str, Slot]
+    zone: ZoneInfo
+    now: datetime
+    prompt: Prompt
+
+    def critical(self) -> bool:
+        """Health first, and the user before their people. Returns whether all of it fitted."""
+        standing = self.snapshot.view(Standing)
+        names = ["unconfirmed?", *(name for name, slot in self.slots.items() if slot.critical)]
+        facts = [
+            fact for name in names for fact in standing.under(name) if fact.subject == "user" or fact.domain == "health"
+        ]
+        facts.sort(key=lambda fact: (fact.subject != "user", fact.domain != "health", -fact.order))
+        return self._add(ALWAYS, facts)
+
+    def session(self, session: Session) -> None:
+        values = ", ".join(f"{label(name)}: {quoted(value)}" for name, value in session.values.shown(self.zone).items())
+        if values:
+            self.prompt.add(SESSION, f"Meant so far: {values}")
+        budget = int(self.prompt.left * SESSION_SHARE)
+        turns = window(session.turns, lambda turn: line_cost(turn_line(turn, self.zone)), budget)
+        self.prompt.add(SESSION, *(turn_line(turn, self.zone) for turn in turns))
+
+    def relevant(self, found: Iterable[Kept], query: str) -> None:
+        self._add(RELEVANT, found, query)
+
+    def optional(self) -> None:
+        """The profile, then other facts, then notes; the latest first."""
+        standing = self.snapshot.view(Standing)
+        single = (name for name, slot in self.slots.items() if not slot.several)
+        self._add(OTHER, (fact for name in single for fact in standing.under(name)[::-1] if fact.subject == "user"))
+        self._add(OTHER, reversed(self.snapshot.facts.values()))
+        self._add(OTHER, reversed(self.snapshot.statements.values()))
+
+    def _add(self, heading: str, records: Iterable[Kept], query: str | None = None) -> bool:
+        misses, whole = 0, True
+        for record in records:
+            if (
+                record.status != "active"
+                or record.id in self.prompt.memories
+                or not shown(record, self.caller, self.now)
+            ):
+                continue
+            line = memory_line(self.snapshot, record, self.zone, query)
+            if line and self.prompt.add(heading, line):
+                misses, self.prompt.memories[record.id] = 0, present(self.snapshot, record)
+            elif line:
+                misses, whole = misses + 1, False
+                if misses == _MISSES:
+                    break
+        return whole

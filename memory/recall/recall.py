@@ -1,0 +1,74 @@
+"""The read path."""
+
+from concurrent.futures import Future
+
+from memory.access.caller import Caller
+from memory.clock import in_utc
+from memory.engine import Engine
+from memory.errors import UnavailableError
+from memory.listing import present, reveal
+from memory.privacy.masking import mask
+from memory.recall.search import RERANK_DEPTH, Hit, Search, blend, search
+from memory.snapshot import Snapshot
+from memory.stores.rows import User
+from mnemoray.wire.inference import Encoding
+from mnemoray.wire.recall import Recall, Recalled, ScoredMemory
+
+
+def recall(engine: Engine, caller: Caller, request: Recall) -> Recalled:
+    caller.require("read")
+    text = mask(request.query).text
+    encoding = engine.pool.submit(engine.encoder.encode, [text])
+    user = engine.users.find(caller, request.user_id)
+    query, degraded = prepare_search(engine, caller, user, request, text, encoding)
+    with engine.users.read(user) as snapshot:
+        hits = find(snapshot, query)
+        memories = {hit.record.id: present(snapshot, hit.record) for hit in hits}
+    if request.rerank and hits:
+        try:
+            hits = blend(hits, engine.encoder.rerank(text, [memories[h.record.id].text for h in hits[:RERANK_DEPTH]]))
+        except UnavailableError:
+            degraded.append("reranker")
+    scored = [
+        ScoredMemory(**vars(memories[hit.record.id]), score=round(hit.score, 4), signals=hit.signals)
+        for hit in hits[: request.limit]
+    ]
+    if request.reveal:
+        reveal(engine, caller, user, scored)
+    return Recalled(memories=scored, degraded=degraded)
+
+
+def prepare_search(
+    engine: Engine,
+    caller: Caller,
+    user: User | None,
+    request: Recall,
+    text: str,
+    encoding: Future[list[Encoding]],
+    deadline_s: float | None = None,
+) -> tuple[Search, list[str]]:
+    """Loads the user while the query is encoded. Without the encoding, the search goes by keywords and says so."""
+    with engine.users.read(user) as snapshot:
+        zone = snapshot.zone(request.timezone)
+    try:
+        encoded, degraded = encoding.result(deadline_s)[0], []
+    except (UnavailableError, TimeoutError):
+        encoded, degraded = None, ["encoder"]
+    times = {name: in_utc(time, zone) for name in ("since", "until") if (time := getattr(request.filters, name))}
+    query = Search(
+        text,
+        encoded,
+        engine.clock(),
+        zone,
+        limit=max(request.limit, RERANK_DEPTH) if request.rerank else request.limit,
+        slots=engine.policies.of(caller.tenant).slots,
+        filters=request.filters.model_copy(update=times),
+        as_of=request.as_of and in_utc(request.as_of, zone),
+        domains=caller.domains,
+        explain=request.explain,
+    )
+    return query, degraded
+
+
+def find(snapshot: Snapshot, query: Search) -> list[Hit]:
+    return [hit for hit in search(snapshot, query) if not hit.record.lapsed(query.as_of or query.now)]
