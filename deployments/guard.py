@@ -1,0 +1,61 @@
+"""What every request passes before its route: the key, the size limit, and a net for the unforeseen."""
+
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from deployments.failures import log_failure
+from deployments.problems import from_error
+from deployments.routing import in_thread
+from memory.access.caller import Caller
+from memory.engine import Engine
+from memory.errors import MnemorayError, TooLargeError, UnauthenticatedError
+
+OPEN_PATHS = frozenset({"/", "/healthz", "/readyz", "/openapi.json"})
+OPEN_PREFIX = "/console"
+"""Static files only."""
+
+
+class Guard:
+    """Every path needs a key unless it is named above. The key is checked before any of the body is read."""
+
+    def __init__(self, app: ASGIApp, engine: Engine) -> None:
+        self._app, self._engine = app, engine
+        self._max_bytes = engine.settings.max_body_mb << 20
+        self._too_large = f"The body is larger than {engine.settings.max_body_mb} MiB. Send it in parts."
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        try:
+            headers, path = Headers(scope=scope), scope["path"]
+            if path not in OPEN_PATHS and not path.startswith(OPEN_PREFIX):
+                scope["caller"] = await self._caller(headers)
+            if (length := headers.get("content-length", "")).isdecimal() and int(length) > self._max_bytes:
+                raise TooLargeError(self._too_large)
+            await self._app(scope, self._limited(receive), send)
+        except MnemorayError as error:
+            await from_error(error)(scope, receive, send)
+        except Exception as error:
+            log_failure("A request", error)
+            failure = MnemorayError("The request failed unexpectedly. The server's log says where.")
+            await from_error(failure)(scope, receive, send)
+
+    async def _caller(self, headers: Headers) -> Caller:
+        scheme, _, secret = headers.get("authorization", "").partition(" ")
+        if scheme.lower() not in ("bearer", "token") or not (secret := secret.strip()):
+            raise UnauthenticatedError("Send an API key as `Authorization: Bearer KEY`.")
+        return self._engine.keys.recent(secret) or await in_thread(self._engine.keys.authenticate, secret)
+
+    def _limited(self, receive: Receive) -> Receive:
+        received = 0
+
+        async def limited() -> Message:
+            nonlocal received
+            message = await receive()
+            received += len(message.get("body", b""))
+            if received > self._max_bytes:
+                raise TooLargeError(self._too_large)
+            return message
+
+        return limited
