@@ -1,0 +1,1 @@
+"""One person's export, and backups of the whole installation."""

@@ -1,0 +1,1 @@
+"""Erasing a person for good, and the receipt that proves it."""

@@ -1,0 +1,1 @@
+"""Takes events from the outbox to the sinks that a tenant has set."""
