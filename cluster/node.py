@@ -7,7 +7,6 @@ import signal
 import sys
 import threading
 import traceback
-from pathlib import Path
 
 import psutil
 import ray
@@ -23,13 +22,12 @@ OBJECT_STORE_BYTES = 512 * 2**20
 CORES_PER_REPLICA = 4
 
 
-def deploy(settings: Settings, config: ServeConfig, folder: Path) -> None:
+def deploy(settings: Settings, config: ServeConfig) -> None:
     ray.init(
         address="local",
         include_dashboard=False,
         logging_level=logging.ERROR,
         object_store_memory=min(OBJECT_STORE_BYTES, psutil.virtual_memory().available // 8),
-        _temp_dir=str(folder),
         _system_config={"automatic_object_spilling_enabled": False},  # a spilt request would be plain text on disk
     )
     logging.getLogger("ray.serve").addFilter(lambda record: record.levelno >= logging.WARNING)
@@ -64,7 +62,7 @@ def main() -> None:
     except EOFError:
         return  # the supervisor was killed before anything started
     threading.Thread(target=end_with_supervisor, args=[instance], daemon=True).start()
-    deploy(settings, config, instance.folder)
+    deploy(settings, config)
     stop = threading.Event()
     signal.signal(signal.SIGTERM, lambda *_: stop.set())
     (instance.folder / READY_FILE).touch()

@@ -6,6 +6,7 @@ from cluster.settings import Settings
 from memory.errors import SetupError
 from models import encoder
 from models.taggers import engines
+from models.transformer import ModelError
 
 
 def prepare_models(settings: Settings, say: Callable[[str], None]) -> None:
@@ -13,6 +14,5 @@ def prepare_models(settings: Settings, say: Callable[[str], None]) -> None:
     try:
         encoder.prepare(settings)
         engines.prepare(settings)
-    except (OSError, ValueError) as error:
-        cause = str(error).partition("\n")[0]
-        raise SetupError(f"A model could not be prepared; check its name and the network. {cause}") from None
+    except ModelError as error:
+        raise SetupError(str(error)) from None

@@ -39,9 +39,13 @@ TUNING = {
 }
 """The operator's own environment comes before these."""
 
-# Serve writes `log TARGET local0 info`, which would send every URL to syslog, and offers no other way into HAProxy's
-# global section. The second line stops HAProxy from opening a socket to the system's name server.
-HAPROXY_LOG_TARGET = "stderr local0 err\n    httpclient.resolvers.disabled on #"
+# Serve pastes these two into HAProxy's config, and offers no other way in.
+HAPROXY_SAFETY = {
+    # The `#` cuts off the level that follows, at which every URL would be logged.
+    "RAY_SERVE_HAPROXY_LOG_TARGET": "stderr local0 err #",
+    # Without a resolvers section of that name, HAProxy opens a socket to the system's name server.
+    "RAY_SERVE_HAPROXY_BALANCE_ALGORITHM": "leastconn\nresolvers default",
+}
 
 SIDE_PORTS = [
     "AUTOSCALER_METRIC_PORT",
@@ -57,10 +61,9 @@ def ray_environment(folder: Path) -> dict[str, str]:
     (folder / "ray_bootstrap_config.yaml").write_text("{}\n")
     private = {
         "HOME": folder,
-        "RAY_TMPDIR": folder,
+        "RAY_TMPDIR": folder,  # Ray makes a folder below it, which it opens to every user
         "RAY_AUTH_TOKEN": secrets.token_hex(32),
         **dict(zip(SIDE_PORTS, free_ports(len(SIDE_PORTS)), strict=True)),
-        "RAY_SERVE_HAPROXY_LOG_TARGET": HAPROXY_LOG_TARGET,
         "RAY_SERVE_HAPROXY_CONFIG_FILE_LOC": folder / "haproxy.cfg",
         "RAY_SERVE_HAPROXY_SOCKET_PATH": folder / "admin",
         "RAY_SERVE_HAPROXY_EXPORTER_SOCKET_PATH": folder / "export",
@@ -69,4 +72,5 @@ def ray_environment(folder: Path) -> dict[str, str]:
         "RAY_SERVE_HAPROXY_SERVER_STATE_FILE": folder / "server-state",
     }
     caches = {"XDG_CACHE_HOME": str(Path.home() / ".cache")}  # the hub's cache stays where it was
-    return TUNING | caches | dict(os.environ) | SAFETY | {name: str(value) for name, value in private.items()}
+    fixed = SAFETY | HAPROXY_SAFETY | {name: str(value) for name, value in private.items()}
+    return TUNING | caches | dict(os.environ) | fixed

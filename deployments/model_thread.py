@@ -1,19 +1,16 @@
 """Runs a model off the event loop, one call at a time."""
 
 import asyncio
-import logging
-import traceback
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, islice
 from typing import TypeVar
 
+from deployments.failures import log_failure
 from memory.errors import UnavailableError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-
-logger = logging.getLogger("ray.serve")
 
 
 class ModelThread:
@@ -24,10 +21,8 @@ class ModelThread:
         try:
             return await asyncio.get_running_loop().run_in_executor(self._executor, work)
         except Exception as error:
-            # A library's message may quote its input, so only the type and the stack are kept.
-            cause = type(error).__name__
-            logger.error("The model failed with %s:\n%s", cause, "".join(traceback.format_tb(error.__traceback__)))
-        raise UnavailableError(f"The model failed with {cause}.")
+            log_failure("The model", error)
+        raise UnavailableError("The model failed.")  # outside the handler, so that Serve logs no cause with it
 
     async def run_together(
         self, work: Callable[[list[Item]], list[Result]], requests: Sequence[Sequence[Item]]

@@ -5,10 +5,11 @@ from mnemoray.calls.keys import KeyCalls
 from mnemoray.calls.memories import MemoryCalls
 from mnemoray.calls.policy import PolicyCalls
 from mnemoray.calls.reviews import ReviewCalls
+from mnemoray.calls.sessions import SessionCalls
 from mnemoray.transport import AsyncTransport, SyncTransport
 
 
-class Calls(ConversationCalls, MemoryCalls, ReviewCalls, PolicyCalls, KeyCalls):
+class Calls(ConversationCalls, SessionCalls, MemoryCalls, ReviewCalls, PolicyCalls, KeyCalls):
     """Every call. A new resource adds its mixin here."""
 
 

@@ -20,6 +20,8 @@ Item = TypeVar("Item")
 DEFAULT_URL = "http://127.0.0.1:8420"
 FIRST_DELAY_S = 0.25
 MAX_DELAY_S = 30.0
+NULL = object()
+"""Sent as JSON's null, where None would leave the field out."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class Pages(Generic[Item]):
 
 
 def _given(fields: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in fields.items() if value is not None}
+    return {name: None if value is NULL else value for name, value in fields.items() if value is not None}
 
 
 class Transport:

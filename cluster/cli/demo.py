@@ -14,7 +14,6 @@ USER = "mei"
 CONVERSATION = [
     "Hi! I'm Mei, and I live in Shanghai.",
     "I'm vegetarian, and my daughter is allergic to peanuts.",
-    "Thanks!",
     "我在一家医院当护士。",
     "我不喜欢香菜。",
     "Big news: I moved to Lisbon last week.",
@@ -49,8 +48,8 @@ def tour(memory: Mnemoray) -> None:
     for text in CONVERSATION:
         remembered = memory.remember(USER, text, session_id="monday")
         print(f"\n  > {text}")
-        for line in map(describe, remembered.memories) if remembered.memories else ["nothing to keep"]:
-            print(f"      {line}")
+        for kept in remembered.memories:
+            print(f"      {describe(kept)}")
 
     print("\nQuestions (POST /v1/recall)")
     for question in QUESTIONS:

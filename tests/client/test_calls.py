@@ -60,3 +60,22 @@ def test_bad_text_is_refused_with_its_field(memory, text):
 def test_a_key_is_held_to_its_scopes(service, memory):
     with Mnemoray(service.url, memory.create_key(scopes=["read"]).key) as reader, pytest.raises(errors.ForbiddenError):
         reader.remember("ana", "I live in Porto.")
+
+
+def test_a_session_is_read_and_ended_whatever_its_id(memory):
+    memory.remember("ana", "I like jazz.", session_id="web/1 ?.")
+    assert [turn.text for turn in memory.get_session("ana", "web/1 ?.").turns] == ["I like jazz."]
+    memory.end_session("ana", "web/1 ?.")
+    with pytest.raises(errors.NotFoundError):
+        memory.get_session("ana", "web/1 ?.")
+
+
+def test_preferences_are_vectors(memory):
+    memory.add_memories("ana", [{"slot": "likes", "value": "jazz"}])
+    preferences = memory.preferences("ana")
+    assert preferences.likes and preferences.dislikes is None
+
+
+def test_the_business_endpoint_is_set_and_removed(service, memory):
+    assert memory.put_business_endpoint(f"{service.url}/check").url == memory.get_business_endpoint().url
+    assert memory.put_business_endpoint(None).url is None

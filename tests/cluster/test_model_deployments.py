@@ -53,7 +53,7 @@ def test_a_model_that_never_answers_is_unavailable():
 
 
 def test_a_models_error_does_not_carry_its_input(caplog, monkeypatch):
-    monkeypatch.setattr("deployments.model_thread.logger.propagate", True)
+    monkeypatch.setattr("deployments.failures.logger.propagate", True)
     text = "my private words"
     with pytest.raises(UnavailableError) as failure:
         asyncio.run(ModelThread().run(lambda: int(text)))

@@ -59,7 +59,7 @@ def test_neither_what_was_said_nor_who_said_it_is_in_any_file(service, api):
     assert api.post("/v1/remember", json={**said, "timezone": marker}).status_code == 422
     assert api.get("/v1/nowhere", params={"user_id": user}).status_code == 404
 
-    planted = [service.data_dir / "planted-1", service.instance.folder / "session_latest" / "logs" / "planted-2"]
+    planted = [service.data_dir / "planted-1", service.instance.folder / "ray/session_latest/logs/planted-2"]
     for file in planted:
         file.write_text(f"{marker} {user}")
     found = [files_holding(text, service) for text in (marker, user)]

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from mnemoray.endpoint import endpoint
 from mnemoray.transport import Call
-from mnemoray.wire.recall import Context, Filters, Recalled
+from mnemoray.wire.recall import Context, Filters, Preferences, Recalled
 from mnemoray.wire.remember import Extracted, Remembered
 
 
@@ -68,6 +68,11 @@ class ConversationCalls:
         """What an agent should know of the user now. Paste its `prompt` into the system message."""
         body = {"user_id": user_id, "query": query, "session_id": session_id, "timezone": timezone}
         return Call("POST", "/v1/context", Context.model_validate_json, {**body, "max_tokens": max_tokens})
+
+    @endpoint
+    def preferences(self, user_id: str) -> Call[Preferences]:
+        """The user's likes and dislikes, as vectors."""
+        return Call("GET", "/v1/preferences", Preferences.model_validate_json, params={"user_id": user_id})
 
     @endpoint
     def extract(self, texts: Sequence[str]) -> Call[Extracted]:

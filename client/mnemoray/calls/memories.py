@@ -32,8 +32,8 @@ class MemoryCalls:
         return Call("POST", "/v1/memories", Memories.model_validate_json, body, idempotency_key=idempotency_key)
 
     @endpoint
-    def get_memory(self, id: str) -> Call[Memory]:
-        return Call("GET", f"/v1/memories/{segment(id)}", Memory.model_validate_json)
+    def get_memory(self, id: str, *, reveal: bool = False) -> Call[Memory]:
+        return Call("GET", f"/v1/memories/{segment(id)}", Memory.model_validate_json, params={"reveal": reveal})
 
     @endpoint
     def edit_memory(
