@@ -1,0 +1,1 @@
+"""Milvus, as an index of the vectors of very large users."""
