@@ -46,7 +46,7 @@ class GenerativeTagger:
         while running:
             positions = (mask.cumsum(1) - 1)[:, -tokens.shape[1] :]
             logits = self._model(
-                input_ids=tokens, attention_mask=mask, position_ids=positions, past_key_values=cache, logits_to_keep=1
+                input_ids=tokens, attention_mask=mask, position_ids=positions, cache=cache, logits_to_keep=1
             ).logits[:, -1]
             picked = [_pick(decoding, row) for decoding, row in zip(running, logits.float().cpu(), strict=True)]
             rows = [row for row, decoding in enumerate(running) if decoding.result is None]
@@ -61,9 +61,7 @@ class GenerativeTagger:
         shortest, longest = min(map(len, prompts)), max(map(len, prompts))
         shared = next((i for i in range(shortest - 1) if len({ids[i] for ids in prompts}) > 1), shortest - 1)
         cache, device = DynamicCache(), self._model.device
-        self._model(
-            input_ids=torch.tensor([prompts[0][:shared]], device=device), past_key_values=cache, logits_to_keep=1
-        )
+        self._model(input_ids=torch.tensor([prompts[0][:shared]], device=device), cache=cache, logits_to_keep=1)
         cache.batch_repeat_interleave(len(prompts))
         tokens = [[0] * (longest - len(ids)) + ids[shared:] for ids in prompts]
         mask = [[1] * shared + [0] * (longest - len(ids)) + [1] * (len(ids) - shared) for ids in prompts]

@@ -39,6 +39,10 @@ class Vocabulary:
 class Decoding:
     """One answer in the making. Offer the model `allowed()`, and `take` its pick, until there is a `result`."""
 
+    _options: list[bytes]
+    _written: bytes
+    _probability: float
+
     def __init__(self, vocabulary: Vocabulary, window: Window, slots: Collection[str]) -> None:
         self.result: Scored | None = None
         self._vocabulary = vocabulary

@@ -13,7 +13,7 @@ from training.corpus_file import Example, is_held_out
 from training.tagger.evaluate import calibrate, evaluate
 from training.tagger.fit import Progress, Recipe, fit
 from training.tagger.noise import vary
-from training.tagger.sources import public_examples, tagger_corpus
+from training.tagger.sources import public_examples, tagger_corpus, thinned
 
 HELD_OUT = 0.06
 
@@ -44,7 +44,7 @@ def main(
     checkpoint: Path | None = None,
 ) -> None:
     corpus = tagger_corpus()
-    examples = [e for e in corpus if not is_held_out(e, HELD_OUT)] + (public_examples(data) if data else [])
+    examples = thinned([e for e in corpus if not is_held_out(e, HELD_OUT)]) + (public_examples(data) if data else [])
     losses: list[float] = []
 
     def show(progress: Progress) -> None:

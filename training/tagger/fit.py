@@ -24,9 +24,9 @@ _LOSS_WEIGHTS = (2.0, 1.0, 1.0, 1.0, 0.7, 1.0)
 
 @dataclass(frozen=True, slots=True)
 class Recipe:
-    epochs: int = 12
+    epochs: int = 14
     learning_rate: float = 1e-3
-    batch_tokens: int = 640
+    batch_tokens: int = 512
     rank: int = 48
     seed: int = 0
     base: str = DEFAULT_ENCODER
@@ -85,10 +85,10 @@ def fit(
         draw.shuffle(batches)
         for step, batch in enumerate(batches, 1):
             done = (epoch + step / len(batches)) / recipe.epochs
-            optimizer.param_groups[0]["lr"] = recipe.learning_rate * min(done / 0.04, (1.02 - done) / 0.7, 1)
             loss = _loss(network, [shown[i] for i in batch], [features[i] for i in batch], recipe)
             loss.backward()
             torch.nn.utils.clip_grad_norm_(weights.values(), 1.0, foreach=True)
+            optimizer.param_groups[0]["lr"] = recipe.learning_rate * min(done / 0.03, (1.02 - done) / 0.7, 1)
             optimizer.step()
             optimizer.zero_grad()
             on_progress(Progress(epoch, done, loss.item()))

@@ -99,7 +99,7 @@ def vary(examples: Sequence[Example], draw: random.Random) -> list[Example]:
         waiting: Example | None = None
         names = _names(pool)
         for example in pool:
-            if draw.random() < 0.15:
+            if draw.random() < 0.1:
                 example = disguise(example, names, draw)
             if _stands_alone(example):
                 if waiting:

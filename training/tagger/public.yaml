@@ -4,7 +4,7 @@
 - file: intents/clinc150-train.jsonl
   unless: "\\b(i am|i'm|im|i have|i've|i was|i had|i got|i just|i think|i live|i work|we|our|because|since|my (mom|dad|wife|husband|son|daughter|friend|sister|brother|dog|cat))\\b"
   request:
-    phrasings: 520
+    phrasings: 400
     intents: [alarm, apr, are_you_a_bot, balance, bill_balance, bill_due, calculator, calendar, calories, carry_on, change_speed,
       change_volume, cook_time, credit_limit, credit_score, current_location, date, definition, directions, distance,
       do_you_have_pets, exchange_rate, flight_status, flip_coin, food_last, fun_fact, gas, how_busy, how_old_are_you,
@@ -15,11 +15,11 @@
       what_can_i_ask_you, what_is_your_name, what_song, where_are_you_from, who_do_you_work_for, who_made_you]
 - file: intents/clinc150-train.jsonl
   unless: "\\bmy\\b"
-  chat: {phrasings: 110, intents: [cancel, goodbye, greeting, maybe, "no", thank_you, "yes"]}
+  chat: {phrasings: 80, intents: [cancel, goodbye, greeting, maybe, "no", thank_you, "yes"]}
 - file: intents/massive-zh-train.jsonl
   unless: "喜欢|讨厌|最爱|我[是在有们家住今昨刚已]|我的?(妈|爸|妻|老|丈|儿|女|朋)"
   request:
-    phrasings: 520
+    phrasings: 400
     intents: [alarm_query, audio_volume_down, audio_volume_mute, audio_volume_up, cooking_query, cooking_recipe, datetime_convert,
       datetime_query, general_joke, iot_cleaning, iot_hue_lightchange, iot_hue_lightoff, iot_hue_lighton, music_query, news_query,
       play_game, play_music, play_radio, qa_currency, qa_definition, qa_factoid, qa_maths, qa_stock, recommendation_events,

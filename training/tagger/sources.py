@@ -12,7 +12,7 @@ import yaml
 
 from models.taggers.span.linking import PRONOUNS
 from models.taggers.span.weights import KINDS
-from training.corpus_file import Example, Span, load_corpus
+from training.corpus_file import CORPUS, Example, Span, load_corpus
 
 _MEASURED = ("facts/nothing-to-remember.jsonl", "facts/personaext.jsonl")
 
@@ -20,6 +20,13 @@ _MEASURED = ("facts/nothing-to-remember.jsonl", "facts/personaext.jsonl")
 def tagger_corpus(copies: int = 12) -> list[Example]:
     """The corpus, with enough copies that each epoch sees other fillers."""
     return mark_people(load_corpus(copies=copies))
+
+
+def thinned(examples: Sequence[Example]) -> list[Example]:
+    """Lines without a value are soon learned, so an epoch shows one of each two. Apply it after the split."""
+    admission = sorted({example.phrasing for example in load_corpus(CORPUS / "admission")})
+    shared = {phrasing: admission[index - index % 2] for index, phrasing in enumerate(admission)}
+    return [replace(example, phrasing=shared.get(example.phrasing, example.phrasing)) for example in examples]
 
 
 def mark_people(examples: Sequence[Example]) -> list[Example]:

@@ -1,11 +1,12 @@
 """The span tagger in torch, for training, export and a GPU."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 from peft import LoraConfig, get_peft_model
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import Tensor, nn
 from transformers import AutoModel
 
@@ -27,7 +28,7 @@ class SpanNetwork(nn.Module):
         )
         base.pooler = None
         width = base.config.hidden_size
-        self.encoder = get_peft_model(
+        self.encoder: Any = get_peft_model(
             base, LoraConfig(r=config.rank, lora_alpha=2 * config.rank, target_modules="all-linear")
         )
         self.previous = nn.Parameter(torch.randn(width) * 0.02)
@@ -72,7 +73,8 @@ class SpanNetwork(nn.Module):
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        save_file({name: w.detach().half().cpu() for name, w in self.trained().items()}, folder / WEIGHTS_FILE)
+        halved = {name: weight.detach().half().cpu() for name, weight in self.trained().items()}
+        (folder / WEIGHTS_FILE).write_bytes(save(halved))  # `save_file` would leave it readable by its owner alone
         self.config.write(folder)
 
     @torch.no_grad()
