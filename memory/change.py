@@ -79,6 +79,11 @@ class Change:
         if name and name != self.snapshot.profile.timezone:
             self.update(self.snapshot.profile, "updated", timezone=name)
 
+    def void_transcripts(self) -> None:
+        """Words were deleted or corrected, and any live session may still repeat them."""
+        if self.snapshot.profile.deleted_at_revision != self.revision:
+            self.update(self.snapshot.profile, "updated", deleted_at_revision=self.revision)
+
     def remove(self, record: Record, action: str = "deleted", cause: Cause | None = None) -> None:
         """For a statement or a fact, use writing/forgetting.py, which also sees to what cites it."""
         self._set(record.id, None, action, cause, announce=True)

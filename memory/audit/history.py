@@ -39,7 +39,7 @@ def history(engine: Engine, caller: Caller, memory_id: str) -> History:
 def _words(
     snapshot: Snapshot, caller: Caller, record: Kept, cause: Cause, revision: int
 ) -> tuple[str | None, str | None]:
-    statement = snapshot.statements.get(cause.statement_id or record.id)
+    statement = snapshot.statements.get(cause.statement_id or "") or snapshot.statements.get(record.id)
     evidence = _at(statement, statement.text, revision) if statement and caller.sees(statement.domain) else None
     return (_at(record, record.value, revision) if isinstance(record, Fact) else None), evidence
 

@@ -107,3 +107,4 @@ def _reword_fact(
             change.remove(twin, "merged")
             fact = replace(fact, evidence=fact.evidence + twin.evidence)
     change.put(fact, "edited", change.cause.about(new.id))
+    change.void_transcripts()

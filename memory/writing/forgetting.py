@@ -125,8 +125,7 @@ def _release(change: Change, statement: Statement, old_text: str, text: str, slo
             sort_out(change, fact.cites(), slots)
         else:
             change.remove(dependent)
-    if (profile := change.snapshot.profile).deleted_at_revision != change.revision:
-        change.update(profile, "updated", deleted_at_revision=change.revision)
+    change.void_transcripts()
 
 
 def _moved(evidence: Evidence, old_text: str, text: str) -> Evidence | None:

@@ -1,0 +1,84 @@
+import re
+
+from deployments.guard import OPEN_PATHS, OPEN_PREFIX
+from tests.app import Api
+
+
+def routes(web):
+    for path, operations in web.call("GET", "/openapi.json")["paths"].items():
+        if path not in OPEN_PATHS and not path.startswith(OPEN_PREFIX):
+            yield from ((method, re.sub(r"\{.*?\}", "0" * 32, path)) for method in operations)
+
+
+def test_every_route_needs_a_key(web):
+    for headers in ({}, {"Authorization": "Bearer wrong"}, {"Authorization": "Basic x"}):
+        stranger = Api(web.app, headers=headers)
+        assert {stranger.request(method, path).status_code for method, path in routes(web)} == {401}
+    assert {stranger.get(path).status_code for path in ("/healthz", "/readyz", "/openapi.json")} == {200}
+
+
+def test_a_key_has_only_its_scopes(web):
+    (note,) = web.add("I row on Sundays")
+    reader, writer = web.with_key(scopes=["read"]), web.with_key(scopes=["write"])
+    assert len(reader.memories()) == 1
+    refused = [
+        reader.delete(f"/v1/memories/{note['id']}"),
+        reader.post("/v1/keys", json={}),
+        reader.get("/v1/reviews"),
+        reader.get("/v1/rules"),
+        writer.post("/v1/context", json={"user_id": "ana"}),
+        web.post("/v1/tenants", json={"name": "mine"}),
+    ]
+    assert {(response.status_code, response.json()["code"]) for response in refused} == {(403, "forbidden")}
+
+
+def test_a_revoked_key_stops_working_and_no_secret_is_listed(web):
+    made = web.call("POST", "/v1/keys", {"name": "agent"})
+    agent = Api(web.app, headers={"Authorization": f"Bearer {made['key']}"})
+    assert agent.memories() == []
+    assert made["key"] not in web.get("/v1/keys").text
+    web.call("DELETE", f"/v1/keys/{made['id']}")
+    assert agent.get("/v1/memories?user_id=ana").status_code == 401
+
+
+def test_a_tenant_cannot_lock_itself_out_or_revoke_anothers_key(web, shared_app):
+    (own,) = web.call("GET", "/v1/keys")["keys"]
+    assert web.delete(f"/v1/keys/{own['id']}").status_code == 409
+    assert shared_app.tenant().delete(f"/v1/keys/{own['id']}").status_code == 404
+
+
+def test_a_key_confined_to_one_user_reaches_no_other(web):
+    (theirs,) = web.add("Bob's locker code is on a card", user="bob")
+    ana = web.with_key(user_id="ana")
+    ana.add("I have a green bicycle")
+    assert ana.post("/v1/recall", json={"user_id": "bob", "query": "locker"}).status_code == 404
+    assert ana.get(f"/v1/memories/{theirs['id']}").status_code == 404
+
+
+def test_a_key_confined_to_domains_never_gets_the_others(web):
+    said = web.say("I have type 1 diabetes and I live in Graz.", "My mortgage is 1,400 euros a month.", session_id="s")
+    bank = web.with_key(domains=["finance", "general"])
+    answers = [
+        bank.memories(status="all"),
+        bank.recall("diabetes"),
+        bank.context(),
+        bank.context(query="diabetes", session_id="s"),
+        bank.call("GET", "/v1/sessions/s", user_id="ana"),
+        bank.say("Please forget that I have type 1 diabetes."),
+    ]
+    assert "diabetes" not in str(answers)
+    assert "mortgage" in str(answers[2])
+    (condition,) = [memory for memory in said["memories"] if memory["slot"] == "condition"]
+    assert bank.get(f"/v1/memories/{condition['id']}/history").status_code == 404
+    assert web.values("condition") == [condition["value"]]
+
+
+def test_a_masked_number_is_found_exactly_and_shown_whole_only_on_request_with_the_scope(web):
+    card, _ = web.add("My travel card is 4012 8888 8888 1881", "My work card is 5555 5555 5555 4444")
+    assert "8888" not in card["text"]
+    assert web.recall("4012888888881881")[0]["id"] == card["id"]
+    path = f"/v1/memories/{card['id']}"
+    assert web.with_key(scopes=["read"]).get(path, params={"reveal": True}).status_code == 403
+    assert "4012888888881881" in web.call("GET", path, reveal=True)["text"]
+    assert "8888" not in web.call("GET", path)["text"]
+    assert web.call("GET", f"{path}/history")["history"][-1]["action"] == "revealed"
