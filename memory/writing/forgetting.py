@@ -28,7 +28,7 @@ def delete(change: Change, record: Fact | Statement, slots: Slots, action: str =
     change.remove(record, action)
     for statement in [change.snapshot.statements[statement_id] for statement_id in record.cites()]:
         if statement.note or change.snapshot.citing(statement.id):
-            cut(change, statement, _spans(statement, record), slots)
+            cut(change, statement, evidence_in(statement, record), slots, _mentions(statement, record))
         else:
             drop_statement(change, statement, slots, action)
 
@@ -54,20 +54,26 @@ def forget(change: Change, caller: Caller, subject: Subject, target: str, value:
         folded = fold(statement.text)
         if statement.id in cited or (caller.sees(statement.domain) and any(hint in folded for hint in hints)):
             spans = [span for text in values for span in mentions(statement.text, text)]
-            spans += [span for fact in facts for span in _spans(statement, fact)]
+            spans += [span for fact in facts for span in _mentions(statement, fact)]
             spans += [s for s in sentences(statement.text) if topic and topic <= set(terms(statement.text[slice(*s)]))]
-            touched += cut(change, statement, spans, slots)
+            touched += cut(change, statement, [s for fact in facts for s in evidence_in(statement, fact)], slots, spans)
     return touched
 
 
-def cut(change: Change, statement: Statement, spans: Sequence[Span], slots: Slots) -> bool:
-    """Takes these words out of a statement, sparing those that other facts stand on."""
+def cut(change: Change, statement: Statement, spans: Sequence[Span], slots: Slots, echoes: Sequence[Span] = ()) -> bool:
+    """Takes `spans` out of a statement, and `echoes` too unless a settled fact stands on them."""
     facts = change.snapshot.citing(statement.id)
-    text = without(statement.text, spans, [span for fact in facts for span in evidence_in(statement, fact)])
+    spared = [
+        span
+        for fact in facts
+        for span in evidence_in(statement, fact)
+        if not overlaps(span, [*spans, *echoes] if fact.status == "pending" else spans)
+    ]
+    text = without(statement.text, [*spans, *echoes], spared)
     if text == statement.text:
         sort_out(change, [statement.id], slots)
         return False
-    if facts or terms(text):
+    if spared or terms(text):
         reword(change, replace(statement, earlier=()), text, slots, "redacted")
     else:
         drop_statement(change, statement, slots, "deleted")
@@ -76,13 +82,13 @@ def cut(change: Change, statement: Statement, spans: Sequence[Span], slots: Slot
 
 def without(text: str, spans: Sequence[Span], spared: Sequence[Span]) -> str:
     """Each span goes with its sentence; if that holds a spared span, with its clause; failing that, alone."""
-    gone = [span for span in spans if not _overlaps(span, spared)]
+    gone = [span for span in spans if not overlaps(span, spared)]
     if not gone:
         return text
     keep = [True] * len(text)
     for units in (sentences(text), clauses(text)):
         for start, end in units:
-            if _overlaps((start, end), gone) and not _overlaps((start, end), spared):
+            if overlaps((start, end), gone) and not overlaps((start, end), spared):
                 keep[start:end] = [False] * (end - start)
     pieces = [character if kept else "" for character, kept in zip(text, keep, strict=True)]
     for start, end in gone:
@@ -133,11 +139,9 @@ def _moved(evidence: Evidence, old_text: str, text: str) -> Evidence | None:
     return None if start < 0 or not text else replace(evidence, start=start, end=start + evidence.end - evidence.start)
 
 
-def _spans(statement: Statement, fact: Fact) -> list[Span]:
-    if not (spans := evidence_in(statement, fact)):
-        return []
+def _mentions(statement: Statement, fact: Fact) -> list[Span]:
     values = (fact.value, *(wording.text for wording in fact.earlier))
-    return spans + [span for value in values for span in mentions(statement.text, value)]
+    return [span for value in values for span in mentions(statement.text, value)]
 
 
 def _in_named_slot(facts: list[Fact], value: str, slots: Slots) -> list[Fact]:
@@ -149,9 +153,9 @@ def _in_named_slot(facts: list[Fact], value: str, slots: Slots) -> list[Fact]:
 
 
 def _is_named(asked: set[str], keys: set[str]) -> bool:
-    """A pair of Chinese characters that straddles two keys (电话号码) need not be a key itself."""
-    return all(term in keys or (not term.isascii() and set(term) <= keys) for term in asked)
+    """Chinese goes by single characters, since a pair may straddle two keys (电话号码)."""
+    return all(term in keys for term in asked if term.isascii() or len(term) == 1)
 
 
-def _overlaps(span: Span, others: Sequence[Span]) -> bool:
+def overlaps(span: Span, others: Sequence[Span]) -> bool:
     return any(start < span[1] and span[0] < end for start, end in others)

@@ -14,7 +14,7 @@ from memory.writing.admission import PASSING_LIFE, refuse_read
 from memory.writing.arbitration import overruled, propose
 from memory.writing.checks import open_check
 from memory.writing.claims import Occasion, draw_claim, in_order, rule_operation
-from memory.writing.forgetting import cut, drop_statement, forget
+from memory.writing.forgetting import cut, drop_statement, forget, overlaps
 from memory.writing.notes import sort_out
 from memory.writing.overrides import weigh_act
 from memory.writing.statements import keep
@@ -125,7 +125,9 @@ def _joined(reading: Reading, matches: list[RuleMatch], said: Statement) -> Read
     if said.speaker == "assistant":
         return with_fields(reading, operations=[], kind="request" if reading.kind == "forget" else reading.kind)
     ruled = [rule_operation(match) for match in matches]
-    taken = {(op.target, op.value) for op in ruled}
-    tagged = [op for op in reading.operations if (op.target, op.value) not in taken]
+    taken, spans = {(op.target, op.value) for op in ruled}, [op.evidence for op in ruled]
+    tagged = [
+        op for op in reading.operations if (op.target, op.value) not in taken and not overlaps(op.evidence, spans)
+    ]
     kind = "forget" if any(op.action == "forget" for op in ruled) else reading.kind
     return with_fields(reading, kind=kind, operations=ruled + tagged)
