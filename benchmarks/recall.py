@@ -1,7 +1,7 @@
 """Recall through HTTP: `python -m benchmarks.recall DATA --key KEY`.
 
-Each line of DATA/recall/*.jsonl is one user: `messages` to remember, and `questions`, each a `query` with the ids of the
-messages that are its `evidence`. The score is the share of that evidence among the first 10 messages recalled.
+Each line of DATA/recall/*.jsonl is one user: `messages` to remember, and `questions`, each a `query` with the ids of
+the messages that are its `evidence`. The score is the share of that evidence among the first 10 messages recalled.
 """
 
 import time

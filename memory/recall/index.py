@@ -68,7 +68,7 @@ class Index:
         """Memory rows, by their statement's id; its facts come before its note."""
         self._memory_rows: dict[str, int] = {}
         self._sessions = Codes[tuple[bool, str]]()
-        self._statement_rows: dict[str, int] = {}
+        self.statement_rows: dict[str, int] = {}
         self._cited: dict[str, list[str]] = {}
 
     def update(self, snapshot: Snapshot, changed: Collection[str]) -> None:
@@ -80,7 +80,7 @@ class Index:
         for statement_id in touched:
             self._retire(statement_id, snapshot.statements.get(statement_id))
         statements = [snapshot.statements[id_] for id_ in touched if id_ in snapshot.statements]
-        self._add_statements([statement for statement in statements if statement.id not in self._statement_rows])
+        self._add_statements([statement for statement in statements if statement.id not in self.statement_rows])
         rows: list[tuple[float, ...]] = []
         for statement in statements:
             rows += self._add_memories(statement, snapshot.citing(statement.id), len(self.memories.values) + len(rows))
@@ -104,16 +104,16 @@ class Index:
         for row in self.memories_of.pop(statement_id, ()):
             self.memories.values["live"][row] = False
             del self._memory_rows[self.records.pop(row).id]
-        old_row = self._statement_rows.get(statement_id)
+        old_row = self.statement_rows.get(statement_id)
         # Most changes only mark a statement as used, and need not read its text again.
         if old_row is not None and (new is None or _content(new) != _content(self.by_row[old_row])):
-            del self._statement_rows[statement_id], self.by_row[old_row]
+            del self.statement_rows[statement_id], self.by_row[old_row]
 
     def _add_statements(self, statements: list[Statement]) -> None:
         rows = []
         vectors: dict[tuple[str | None, int], list[tuple[int, Vectors]]] = defaultdict(list)
         for row, statement in enumerate(statements, len(self.statements.values)):
-            self._statement_rows[statement.id], self.by_row[row] = row, statement
+            self.statement_rows[statement.id], self.by_row[row] = row, statement
             words = set(terms(statement.text))
             self.words.add(row, words)
             rows.append(self._describe(statement, len(words)))
@@ -164,7 +164,7 @@ class Index:
         return (
             True,
             memory.status == "superseded",
-            self._statement_rows[statement.id],
+            self.statement_rows[statement.id],
             self.labels[
                 Label(
                     kind, slot, subject, subject in ("user", statement.speaker), memory.domain, memory.tags, discloses

@@ -26,12 +26,13 @@ class Pool:
         self._labels = memories["label"].astype(np.intp)
         self.readable: Mask = memories["live"] & (memories["gone_at"] > search.now.timestamp())
         """By memory row, as are `current`, `wanted` and `memory_places`."""
-        self.current: Mask = ~memories["superseded"]
+        self.current: Mask = memories["valid_until"] > (search.as_of or search.now).timestamp()
         if (domains := search.domains) is not None:
             self.readable &= self.labelled(lambda label: label.discloses <= domains)
         if search.as_of:
             self.readable &= memories["valid_from"] <= search.as_of.timestamp()
-            self.current = memories["valid_until"] > search.as_of.timestamp()
+        else:
+            self.current &= ~memories["superseded"]
         self.wanted: Mask = self.readable & self._matching(search.filters)
 
         statements = index.statements.values
@@ -70,6 +71,12 @@ class Pool:
 
     def places_of(self, memories: Mask | Rows) -> Rows:
         return self.memory_places[memories][self.readable[memories]]
+
+    def rows_at(self, places: Rows) -> Mask:
+        """By statement row, whether it is at one of these places."""
+        chosen = np.zeros(len(self.places), bool)
+        chosen[self.rows[places]] = True
+        return chosen
 
     def highest(self, by_memory: np.ndarray) -> Floats:
         """For each place, the highest value among its memories; at least 0."""

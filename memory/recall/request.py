@@ -27,6 +27,8 @@ class Search:
     domains: frozenset[str] | None = None
     """All that a confined key may read."""
     explain: bool = False
+    shortlist: frozenset[str] | None = None
+    """The statements that a vector index found near. Only they and the best keyword matches are then compared."""
 
 
 @dataclass(frozen=True)

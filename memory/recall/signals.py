@@ -40,10 +40,11 @@ class Signals:
 
 
 def signals(pool: Pool, query: Query, search: Search) -> Signals:
-    vector = nearness(pool, query, search.encoding)
+    keywords = _keywords(pool, query)
+    vector = nearness(pool, query, search, keywords["keywords"])
     earlier = pool.shifted(vector, -1)
     values = {
-        **_keywords(pool, query),
+        **keywords,
         "vector": vector,
         "nearby_vector": (earlier + pool.shifted(vector, -2)) / 2,
         "speaker": np.isin(pool.column("speaker"), query.speakers).astype(float),

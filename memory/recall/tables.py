@@ -77,8 +77,9 @@ class VectorTable:
         self.vectors.extend(matrix(Vectors(b"".join(vectors.data for _, vectors in owned), dim)))
         self.owners.extend(np.repeat([row for row, _ in owned], [len(v.data) // (2 * dim) for _, v in owned]))
 
-    def products(self, query: Floats, size: int) -> Floats:
-        """For each of `size` rows, its best chunk's dot product with `query`; NaN for a row that has no vector here."""
+    def products(self, query: Floats, size: int, only: Mask | None = None) -> Floats:
+        """For each of `size` rows, its best chunk's dot product with `query`; NaN for one not here or not asked for."""
+        chunks = slice(None) if only is None else np.flatnonzero(only[self.owners.values])
         best = np.full(size, -np.inf, np.float32)
-        np.maximum.at(best, self.owners.values, self.vectors.values @ query.astype(np.float32))
+        np.maximum.at(best, self.owners.values[chunks], self.vectors.values[chunks] @ query.astype(np.float32))
         return np.where(best > -np.inf, best, np.nan)

@@ -70,6 +70,15 @@ def test_a_late_chunk_of_a_long_statement_is_found(busy):
     assert long in busy.recalls("被黄蜂蜇了脖子", limit=3)
 
 
+def test_a_shortlist_and_the_keyword_matches_give_what_the_exact_scan_gives(ana):
+    bland = ana.says("Nothing much happened.")
+    for _ in range(600):
+        ana.says("Nothing much happened.", vectors=bland.vectors)
+    listed, worded = ana.says("I keep a kitten."), ana.says("The cat flap is stuck.")
+    shortlisted = ana.recalls("cat", limit=2, shortlist=frozenset({listed.id, "deleted since"}))
+    assert shortlisted == ana.recalls("cat", limit=2) == [worded, listed]
+
+
 def test_a_slot_s_keys_find_the_fact_of_the_person_asked_after(ana):
     mine = ana.states("Just settled in Ghent.", "residence", "Ghent")
     hers = ana.states("My sister lives in Turku.", "residence", "Turku", subject="sister")
