@@ -103,7 +103,7 @@ class Statement(Record, frozen=True, kw_only=True, tag="statement"):
     def task(self) -> tuple[str, datetime] | None:
         if self.untagged or self.vectors is None:
             return "finish", self.stored_at
-        return ("expire", self.expires_at) if self.expires_at and self.status == "active" else None
+        return ("expire", self.expires_at) if self.note and self.expires_at and self.status == "active" else None
 
     def is_memory(self) -> bool:
         return self.note
