@@ -48,7 +48,7 @@ class Pool:
         """By statement row; -1 outside the pool."""
         self.places[self.rows] = np.arange(self.size)
         self.memory_places: Rows = self.places[memories["statement"]]
-        self._closeness: dict[int, Floats] = {}
+        self._reach: dict[int, Floats] = {}
 
     def column(self, name: str) -> np.ndarray:
         return self.index.statements.values[name][self.rows]
@@ -87,25 +87,27 @@ class Pool:
 
     def holding(self, term: str, *also: Rows) -> Rows:
         """The places whose text, or one of whose facts, has the term, together with those in `also`."""
-        held = np.zeros(self.size + 1, bool)  # The last one takes the -1s.
-        for places in self.places[self.index.words.rows(term)], self.places_of(self.index.keys.rows(term)), *also:
-            held[places] = True
-        return np.flatnonzero(held[:-1])
+        places = self.places[self.index.words.rows(term)]
+        places, keyed = places[places >= 0], self.index.keys.rows(term)
+        if not (len(keyed) or also):
+            return places
+        held = np.zeros(self.size, bool)
+        held[np.concatenate([places, self.places_of(keyed), *also])] = True
+        return np.flatnonzero(held)
+
+    def reach(self, steps: int) -> Floats:
+        """For each place, how close it is to the one that many on: 0 across sessions, less over turns not kept."""
+        if steps not in self._reach:
+            turns, places = self.column("turn"), np.arange(self.size)
+            others = (places + steps) % self.size
+            same = (others == places + steps) & (self.sessions[others] == self.sessions)
+            # An assistant's replies take every other turn.
+            self._reach[steps] = same * np.minimum(2 * abs(steps) / np.maximum(abs(turns[others] - turns), 1), 1)
+        return self._reach[steps]
 
     def shifted(self, values: Floats, steps: int) -> Floats:
-        """For each place, the value that many places on in its session, fading with the turns not kept between."""
-        distance = abs(steps)
-        if distance not in self._closeness:
-            turns = self.column("turn")
-            gaps = np.maximum(turns[distance:] - turns[:-distance], 1)
-            same = self.sessions[distance:] == self.sessions[:-distance]
-            self._closeness[distance] = same * np.minimum(2 * distance / gaps, 1)  # Replies take every other turn.
-        moved = np.zeros(self.size)
-        if steps > 0:
-            moved[:-distance] = values[distance:] * self._closeness[distance]
-        else:
-            moved[distance:] = values[:-distance] * self._closeness[distance]
-        return moved
+        """For each place, the value that many places on, as far as it is in reach."""
+        return np.roll(values, -steps) * self.reach(steps)
 
     @cached_property
     def sessions(self) -> Rows:

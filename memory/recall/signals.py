@@ -18,6 +18,7 @@ from memory.recall.weights import WEIGHTS
 _DAY_S = 86_400
 _DECAY_AFTER_S = _DECAY_HALF_LIFE_S = 183 * _DAY_S
 _TOLD_WITHIN_S, _FORETOLD_WITHIN_S = 7 * _DAY_S, 2 * _DAY_S
+_AROUND = np.array([1, 2, -1, -2])
 _SHORTEST_CODE = 5
 _SEEDS = 3
 _NAME = re.compile(r"(?<=[\w,] )[A-Z][\w-]+|\b[A-Z][\w-]+(?= (?:is|was) (?:my|our)\b)")
@@ -68,7 +69,7 @@ def signals(pool: Pool, query: Query, search: Search) -> Signals:
 
 def _keywords(pool: Pool, query: Query) -> dict[str, Floats]:
     """The weight of the query's terms in a statement, and of those that it lacks but the turns around it hold."""
-    own, code, nearby, asked = np.zeros((4, pool.size))
+    own, code, nearby, asked, closest = np.zeros((5, pool.size))
     sessions = np.zeros(pool.sessions[-1] + 1)
     for term in query.terms:
         if not len(term.places):
@@ -76,12 +77,13 @@ def _keywords(pool: Pool, query: Query) -> dict[str, Floats]:
         own[term.places] += term.weight
         if len(term.text) >= _SHORTEST_CODE and not term.text.isalpha():
             code[term.places] = np.maximum(code[term.places], rarity(len(term.places), pool.size))
-        held = np.zeros(pool.size)
-        held[term.places] = term.weight
-        before, *around = (pool.shifted(held, steps) for steps in (-1, -2, 1, 2))
-        lacks = held == 0
-        asked += before * lacks
-        nearby += np.maximum.reduce([before, *around]) * lacks
+        around = (term.places + _AROUND[:, None]) % pool.size
+        for places, steps in zip(around, _AROUND, strict=True):
+            closest[places] = np.maximum(closest[places], pool.reach(steps)[term.places])
+        closest[term.places] = 0
+        nearby[around] += term.weight * closest[around]  # A place that is listed twice gains once.
+        asked[around[0]] += term.weight * (closest[around[0]] > 0)
+        closest[around] = 0
         holding = np.bincount(pool.sessions[term.places], minlength=len(sessions)) > 0
         sessions += holding * (term.emphasis * rarity(int(holding.sum()), len(sessions)))
     scale = sqrt(query.total)
