@@ -1,5 +1,6 @@
 """Milvus Lite locks its files to one process. This serves them to the others."""
 
+import logging
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
@@ -47,6 +48,7 @@ def sharing_lite(settings: S, private: Path) -> Iterator[S]:
         lite = MilvusLite(str(path))
     except (OSError, MilvusLiteError) as error:
         raise SetupError(f"Cannot open Milvus Lite at {path}: {error}") from None
+    logging.getLogger("grpc._server").setLevel(logging.CRITICAL)  # pymilvus tries calls that Lite lacks
     # One thread, since Lite does not guard against two writers.
     with closing(lite), ThreadPoolExecutor(1, "milvus") as thread:
         server = grpc.server(thread, options=[("grpc.max_receive_message_length", _MAX_MESSAGE_BYTES)])
