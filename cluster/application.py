@@ -16,6 +16,7 @@ from deployments.keeper import Keeper
 from deployments.tagger import Tagger
 from memory.errors import SetupError
 from memory.opening import prepare
+from memory.vectors.lite import lite_path
 
 CPU_SHARE = 0.1
 """So small that every deployment fits on one core, with room for a training job."""
@@ -43,6 +44,8 @@ def build(arguments: Arguments) -> serve.Application:
         raise SetupError(
             "Nodes do not share a data folder; set MNEMORAY_DATABASE_URL, MNEMORAY_KEYS_URL and MNEMORAY_MASTER_KEY."
         )
+    if lite_path(settings):
+        raise SetupError("Only `mnemoray up` can share Milvus Lite; set MNEMORAY_MILVUS_URI to a server.")
     prepare(settings, settings.encoder_model)
     return bind(settings, arguments, {}, has_gpus="GPU" in ray.cluster_resources())
 

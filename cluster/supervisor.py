@@ -19,6 +19,7 @@ from cluster.ray_environment import ray_environment
 from cluster.serve_config import read_config
 from cluster.settings import Settings
 from memory.errors import SetupError
+from memory.vectors.lite import sharing_lite
 
 READY_FILE = "ready"
 DRAIN_TIMEOUT_S = 8
@@ -42,7 +43,12 @@ def serving(settings: Settings, config_path: Path, say: Callable[[str], None]) -
     _on_stop_signal(_interrupt)
     host, port = config.http_options["host"], config.http_options["port"]
     url = f"http://{'127.0.0.1' if host == '0.0.0.0' else host}:{port}"
-    with own(settings.data_dir), claim_port(host, port), _node(settings.data_dir, url) as server:
+    with (
+        own(settings.data_dir),
+        claim_port(host, port),
+        _node(settings.data_dir, url) as server,
+        sharing_lite(settings, server.instance.folder) as settings,
+    ):
         _prepare(settings, say)  # meanwhile the node imports Ray
         say("Starting Ray Serve")
         assert server.node.stdin
