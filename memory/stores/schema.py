@@ -54,6 +54,8 @@ users = Table(
     Column("revision", BigInteger, nullable=False),
     Column("active_at", Instant, nullable=False, index=True),  # The last change that the user caused.
     Column("ended_at", Instant),  # Set by erasure; from then on nothing is read or written.
+    Column("chained_revision", BigInteger, nullable=False, default=0),  # How far the audit chain covers them.
+    Column("unchained_since", Instant, index=True),  # Set while they have audit entries beyond that.
 )
 
 records = Table(
@@ -90,6 +92,7 @@ audit = Table(
     Column("at", Instant, nullable=False),
     Column("sealed", Blob, nullable=False),
     Index("ix_audit_owner_record_id", "owner", "record_id"),
+    Index("ix_audit_owner_revision", "owner", "revision"),
     sqlite_autoincrement=True,
 )
 

@@ -17,7 +17,7 @@ from memory.errors import ErasingError, NotFoundError
 from memory.privacy.sealing import Sealer
 from memory.records import Profile
 from memory.snapshot import Snapshot
-from memory.stores.database import Database
+from memory.stores.database import AnyRow, Database
 from memory.stores.keyring import Keyring
 from memory.stores.rows import CHANGED_SINCE, User, load_rows, write_rows
 from memory.stores.schema import records, users
@@ -26,7 +26,7 @@ _LIVE = select(users.c.ref, users.c.tenant, users.c.epoch, users.c.revision).whe
 _BY_REF = _LIVE.where(users.c.ref == bindparam("key"))
 _BY_EPOCH = _LIVE.where(users.c.epoch == bindparam("key"))
 _BY_RECORD = _LIVE.where(users.c.epoch == records.c.owner, records.c.id == bindparam("key"))
-_LOCK = _BY_EPOCH.with_for_update()
+_LOCK = _BY_EPOCH.add_columns(users.c.unchained_since).with_for_update()
 _ADVANCE = users.update().where(users.c.epoch == bindparam("key"))
 _ERASING = "This user is being erased. Write again once the erasure is completed."
 # Decoded objects and their indexes weigh about this many times their sealed rows.
@@ -102,11 +102,11 @@ class Users:
             change = None
             try:
                 with self._database.transaction() as connection:
-                    self._catch_up(connection, user, snapshot)
+                    row = self._catch_up(connection, user, snapshot)
                     change = Transaction(snapshot, self._clock(), cause)
                     change.connection = connection
                     yield change
-                    _commit(user, change)
+                    _commit(user, change, awaits_chain=row.unchained_since is not None)
             except BaseException:
                 if change:
                     change.undo()
@@ -141,12 +141,12 @@ class Users:
         row = {"ref": ref, "tenant": caller.tenant, "epoch": epoch, "revision": change.revision, "active_at": now}
         try:
             with self._database.transaction() as connection:
-                connection.execute(users.insert(), row)
+                connection.execute(users.insert(), row | {"unchained_since": now})
                 write_rows(connection, User(ref, caller.tenant, epoch, 0, sealer), change)
         except IntegrityError:  # Another request made the user first, or they are being erased.
             self._keyring.destroy(epoch)
 
-    def _catch_up(self, connection: Connection, user: User, snapshot: Snapshot) -> None:
+    def _catch_up(self, connection: Connection, user: User, snapshot: Snapshot) -> AnyRow:
         """Locks the user's row, and loads what other replicas wrote since the last check."""
         row = connection.execute(_LOCK, {"key": user.epoch}).first()
         if row is None:
@@ -154,15 +154,18 @@ class Users:
         if snapshot.revision < row.revision:
             rows = connection.execute(CHANGED_SINCE, {"owner": user.epoch, "since": snapshot.revision})
             load_rows(snapshot, user, rows, row.revision)
+        return row
 
     def _weigh(self, user: User, snapshot: Snapshot) -> None:
         with self._cache_lock:
             self._snapshots[user.epoch] = snapshot
 
 
-def _commit(user: User, change: Transaction) -> None:
+def _commit(user: User, change: Transaction, *, awaits_chain: bool) -> None:
     write_rows(change.connection, user, change)
     values: dict[str, str | int | datetime] = {"key": user.epoch, "revision": change.revision}
     if change.cause.key_id:
         values["active_at"] = change.now
+    if change.entries and not awaits_chain:
+        values["unchained_since"] = change.now
     change.connection.execute(_ADVANCE, values)

@@ -1,0 +1,65 @@
+"""One person's export, and backups of the installation."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import Field
+
+from mnemoray.wire.fields import Id, Request, Response, Time
+from mnemoray.wire.memories import HistoryEntry, Memory
+
+BACKUP_ID = r"^[0-9]{8}T[0-9]{6}Z-[0-9a-f]{8}$"
+
+
+class GetExport(Request):
+    user_id: Id
+    reveal: bool = False
+    """Include masked numbers whole. Needs the `reveal` scope."""
+
+
+class ExportedEvent(Response):
+    intent: Id
+    timestamp: Time
+    timezone: Id
+
+
+class Export(Response):
+    """`memories` and `history` are for reading. An import uses `records` and `events`."""
+
+    format: Literal[1] = 1
+    user_id: str
+    exported_at: datetime
+    revision: int = Field(0, ge=0, lt=2**32)
+    memories: list[Memory] = []
+    records: list[dict[str, Any]] = []
+    """Everything that is stored for the person, each with its `type`."""
+    events: list[ExportedEvent] = []
+    history: list[HistoryEntry] = []
+
+
+class Import(Request):
+    user_id: Id
+    """It need not be the id that was exported."""
+    export: Export
+
+
+class Imported(Response):
+    records: int
+    events: int
+
+
+class Backup(Response):
+    id: str
+    bytes: int
+
+
+class Backups(Response):
+    backups: list[Backup]
+
+
+class Restored(Response):
+    users: int = 0
+    emptied: int = 0
+    """Users who first wrote after the backup."""
+    erased: int = 0
+    """Users in the backup who have been erased since, and stay so."""

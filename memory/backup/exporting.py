@@ -1,0 +1,58 @@
+"""Everything that is kept about one person, as one document."""
+
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from memory.access.caller import Caller
+from memory.audit.entries import AuditEntry, entries_between
+from memory.behaviour.events import read_events
+from memory.change import Cause
+from memory.engine import Engine
+from memory.errors import ForbiddenError
+from memory.listing import present_all, reveal
+from memory.records import Record, Statement
+from memory.stores.rows import User
+from mnemoray.wire.backups import Export, ExportedEvent, GetExport
+from mnemoray.wire.memories import HistoryEntry
+
+
+def export_user(engine: Engine, caller: Caller, request: GetExport) -> Export:
+    caller.require("read")
+    if request.reveal:
+        caller.require("reveal")
+    if caller.domains is not None:
+        raise ForbiddenError("An export covers every domain, so it needs a key that is not confined to some.")
+    user = engine.users.find(caller, request.user_id)
+    export = Export(user_id=request.user_id, exported_at=engine.clock())
+    if user is None:
+        return export
+    with engine.users.change(user, caller.cause("export")) as change:
+        change.log(change.snapshot.profile.id, "exported whole" if request.reveal else "exported")
+    with engine.users.read(user) as snapshot:
+        records, export.revision = sorted(snapshot.records.values(), key=lambda r: r.order), snapshot.revision
+        export.memories = present_all(snapshot, caller, export.exported_at, records)
+    if request.reveal:
+        reveal(engine, caller, user, export.memories)
+    export.records = [_plain(record, whole=request.reveal) for record in records]
+    export.events = [
+        ExportedEvent(intent=event.intent, timestamp=event.at, timezone=event.zone)
+        for event in read_events(engine, user)
+    ]
+    export.history = [_history(user, entry) for entry in entries_between(engine, user, 0, export.revision)]
+    return export
+
+
+def _plain(record: Record, *, whole: bool) -> dict[str, Any]:
+    """Vectors belong to one encoder, and are made again on import. Any record keeps whole numbers in `numbers`."""
+    if isinstance(record, Statement):
+        record = replace(record, vectors=None, domain_vectors=None)
+    fields = msgspec.to_builtins(record, str_keys=True)
+    return {name: value for name, value in fields.items() if name != "order" and (whole or name != "numbers")}
+
+
+def _history(user: User, entry: AuditEntry) -> HistoryEntry:
+    cause = msgspec.structs.asdict(user.open(entry.sealed, "audit", Cause))
+    del cause["statement_id"]
+    return HistoryEntry(memory_id=entry.record_id, action=entry.action, at=entry.at, **cause)

@@ -1,0 +1,42 @@
+"""Which tables an erasure empties. A test fails for a table that has no `owner` and is not accounted for here."""
+
+from sqlalchemy import MetaData, Table
+
+from memory.declared import declared
+from memory.stores.schema import metadata
+
+UNOWNED = {
+    "users": "The person's row is deleted last, as the erasure completes.",
+    "api_keys": "Keys confined to the person are deleted.",
+    "installation": "Holds no personal data.",
+    "tenants": "Holds no personal data.",
+    "policies": "A tenant's configuration.",
+    "sinks": "A tenant's configuration.",
+    "schedules": "Holds no personal data.",
+    "erasures": "The proof of the erasure: counts, times and a keyed hash.",
+    "slot_recalls": "Counts for a whole tenant.",
+    "vector_feeds": "Revision numbers under a random epoch. The Milvus job removes them after its last sweep.",
+    "audit_links": "Hashes of ciphertext, under a random epoch.",
+    "audit_checkpoints": "Signed hashes of the chain.",
+}
+
+
+def all_tables() -> list[Table]:
+    declared("schema")
+    return metadata.sorted_tables
+
+
+def owned_tables() -> list[Table]:
+    return [table for table in all_tables() if "owner" in table.c]
+
+
+def uncovered(tables: MetaData) -> list[str]:
+    """An owned table needs a primary key to be deleted in batches, and an index led by `owner` for them to be quick."""
+
+    def covered(table: Table) -> bool:
+        if "owner" not in table.c:
+            return table.name in UNOWNED
+        leads = [next(iter(index.columns), None) for index in (table.primary_key, *table.indexes)]
+        return leads[0] is not None and any(column is table.c.owner for column in leads)
+
+    return sorted(table.name for table in tables.tables.values() if not covered(table))
