@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from memory.access.keys import ApiKeys
 from memory.clock import Clock, utc_now
+from memory.erasure.watch import ErasureWatch
 from memory.policy.tenants import Policies
 from memory.ports import Encoder, Tagger
 from memory.settings import MemorySettings
@@ -27,6 +28,7 @@ class Engine:
         self.users = Users(self.database, self.keyring, clock, settings.cache_mb << 20)
         self.keys = ApiKeys(self.database, self.keyring.root, self.users, clock)
         self.policies = Policies(self.database, self.keyring.root, clock)
+        self.erasure_watch = ErasureWatch(self.database, self.users, self.volatile, clock)
         self.pool = ThreadPoolExecutor(64, "engine")
         """For a request's concurrent steps, which must not wait on this pool themselves."""
         self._parts: dict[Any, Any] = {}
@@ -40,6 +42,7 @@ class Engine:
             return self._parts[build]
 
     def close(self) -> None:
+        self.erasure_watch.close()
         for part in self._parts.values():
             if hasattr(part, "close"):
                 part.close()

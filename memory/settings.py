@@ -27,6 +27,10 @@ class MemorySettings(BaseModel):
     """The size from which a user's vectors are searched in Milvus."""
     cache_mb: int = Field(1024, ge=1)
     """Roughly the most memory that one Gateway replica spends on decrypted snapshots."""
+    audit_archive_days: int = Field(90, ge=1)
+    """The age at which audit entries move to the archive."""
+    backup_dir: Path | None = None
+    """Where backups that are asked for over HTTP go. Keep it outside the data folder."""
     review_below: float = Field(0.7, ge=0, le=1)
     """A fact less sure than this waits for a reviewer."""
     keep_assistant: bool = False

@@ -1,15 +1,13 @@
 """A memory's audit entries, with as much of their evidence as still exists."""
 
-from sqlalchemy import select
-
 from memory.access.caller import Caller
+from memory.audit.entries import entries_about
 from memory.change import Cause
 from memory.engine import Engine
 from memory.errors import NotFoundError
 from memory.listing import Kept, find_memory
 from memory.records import Fact
 from memory.snapshot import Snapshot
-from memory.stores.schema import audit
 from mnemoray.wire.memories import History, HistoryEntry
 
 
@@ -17,7 +15,7 @@ def history(engine: Engine, caller: Caller, memory_id: str) -> History:
     """Oldest first. A deleted memory keeps its entries, without words; they are not for a key confined to domains."""
     caller.require("read")
     user = engine.users.owning(caller, memory_id)
-    rows = engine.database.rows(select(audit).filter_by(owner=user.epoch, record_id=memory_id).order_by(audit.c.id))
+    rows = entries_about(engine, user, memory_id)
     entries = []
     with engine.users.read(user) as snapshot:
         deleted = memory_id not in snapshot.records

@@ -53,6 +53,16 @@ class Database:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
 
+    @contextmanager
+    def frozen(self) -> Iterator[Connection]:
+        """For reading many tables as they stood at one moment. It holds up no writer."""
+        with _outages(), self._writer.connect() as connection:
+            if self.dialect == "sqlite":
+                connection.exec_driver_sql("BEGIN")
+            else:
+                connection.execution_options(isolation_level="REPEATABLE READ")
+            yield connection
+
     def close(self) -> None:
         self._reader.dispose()
         self._writer.dispose()

@@ -10,7 +10,7 @@ from sqlalchemy import URL, select
 from memory.errors import SetupError, UnavailableError
 from memory.settings import MemorySettings
 from memory.stores.database import Database
-from memory.stores.keyring import Keyring, create_root, has_root
+from memory.stores.keyring import Keyring, create_root, has_root, root_keys
 from memory.stores.migrate import migrate
 from memory.stores.schema import installation
 
@@ -20,8 +20,8 @@ def open_stores(settings: MemorySettings) -> tuple[Database, Keyring]:
     return data, Keyring(keys, _master_key(settings))
 
 
-def prepare_stores(settings: MemorySettings) -> tuple[Database, Keyring]:
-    """Migrates both stores, and makes the keys of a new installation."""
+def prepare_stores(settings: MemorySettings, root_from: Database | None = None) -> tuple[Database, Keyring]:
+    """Migrates both stores, and makes the keys of a new installation, or takes its root from a backup."""
     data, keys = _databases(settings)
     for database, store in ((data, "data"), (keys, "keys")):
         try:
@@ -29,6 +29,11 @@ def prepare_stores(settings: MemorySettings) -> tuple[Database, Keyring]:
         except UnavailableError as error:
             raise SetupError(f"Cannot open the {store} store at {database.url}. Check that it is up.") from error
     paired_with = installed(data, "key store")
+    if root_from and not has_root(keys):
+        if paired_with not in (None, Keyring(root_from, _master_key(settings)).root.digest("key store")):
+            raise SetupError("This backup of the keys is not the one that sealed the data.")
+        with keys.transaction() as connection:
+            connection.execute(root_keys.insert(), [row._asdict() for row in root_from.rows(select(root_keys))])
     if not has_root(keys) and not paired_with:
         if not settings.master_key and not _master_key_file(settings).exists():
             write_private(_master_key_file(settings), secrets.token_urlsafe(32))

@@ -2,6 +2,7 @@
 
 from alembic import op
 
+from memory.declared import declared
 from memory.stores.keyring import key_metadata
 
 revision = "1"
@@ -9,4 +10,5 @@ down_revision = None
 
 
 def upgrade() -> None:
+    declared("schema")
     key_metadata.create_all(op.get_bind())
