@@ -8,6 +8,7 @@ from itertools import chain
 from memory.access.caller import Caller
 from memory.engine import Engine
 from memory.errors import NotFoundError
+from memory.identity.records import Shared
 from memory.records import Fact, Record, Statement
 from memory.snapshot import Snapshot
 from memory.stores.rows import User
@@ -48,6 +49,8 @@ def find_memory(snapshot: Snapshot, caller: Caller, memory_id: str, now: datetim
 
 
 def shown(record: Kept, caller: Caller, now: datetime) -> bool:
+    if isinstance(record, Fact) and record.slot in caller.withheld:
+        return False
     return record.is_memory() and caller.sees(record.domain) and not record.lapsed(now)
 
 
@@ -59,6 +62,7 @@ def present(snapshot: Snapshot, record: Kept) -> Memory:
     statement = snapshot.statement_of(record)
     shared = {name: getattr(record, name) for name in ("id", "status", "source", "domain", "tags", "expires_at")}
     shared |= {"text": statement.text, "said_at": statement.said_at}
+    marks = {"shared": "devices"} if snapshot.of(Shared) else {}
     if isinstance(record, Statement):
         outdated = sorted({fact.slot for fact in snapshot.citing(record.id) if fact.status == "superseded"})
         return Memory(
@@ -67,7 +71,7 @@ def present(snapshot: Snapshot, record: Kept) -> Memory:
             subject=record.speaker,
             valid_from=record.said_at,
             message_ids=list(record.message_ids),
-            details=record.details | ({"outdated": ", ".join(outdated)} if outdated else {}),
+            details=record.details | marks | ({"outdated": ", ".join(outdated)} if outdated else {}),
         )
     message_ids = (snapshot.statements[evidence.statement_id].message_ids for evidence in record.evidence)
     return Memory(
@@ -82,7 +86,7 @@ def present(snapshot: Snapshot, record: Kept) -> Memory:
         valid_from=record.valid_from,
         valid_until=record.valid_until,
         message_ids=list(dict.fromkeys(chain.from_iterable(message_ids))),
-        details=statement.details | record.details,
+        details=statement.details | record.details | marks,
     )
 
 

@@ -15,6 +15,8 @@ class Caller:
     scopes: frozenset[str]
     domains: frozenset[str] | None = None
     user_ref: str | None = None
+    withheld: frozenset[str] = frozenset()
+    """The slots on trial that this request's user is not served."""
 
     def require(self, scope: Scope) -> None:
         if scope not in self.scopes:

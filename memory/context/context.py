@@ -11,6 +11,8 @@ from memory.context.tokens import estimate_tokens
 from memory.context.warm import warm
 from memory.engine import Engine
 from memory.errors import UnavailableError
+from memory.freshness.tally import counted
+from memory.freshness.trials import in_trials
 from memory.privacy.masking import mask
 from memory.recall.recall import find, prepare_search
 from memory.recall.search import Search
@@ -35,9 +37,11 @@ def context_json(engine: Engine, caller: Caller, request: GetContext) -> bytes:
         user = engine.users.find(caller, request.user_id)
         if user is None:
             return _json(Context(prompt="", tokens=0, memories=[]))
+        caller = in_trials(engine, caller, request.user_id)
         if request.session_id or (request.query or "").strip():
-            return _json(_assemble(engine, caller, user, request, *_important(engine, caller, user, request)))
-        return standing_context(engine, caller, user, request)
+            built = _assemble(engine, caller, user, request, *_important(engine, caller, user, request))
+            return counted(engine, user, _json(built))
+        return counted(engine, user, standing_context(engine, caller, user, request))
     except UnavailableError:
         return _json(Context(prompt="", tokens=0, memories=[], degraded=["memory"]))
 
@@ -50,7 +54,8 @@ def standing_context(engine: Engine, caller: Caller, user: User, request: GetCon
         return _json(built), min((memory.expires_at for memory in built.memories if memory.expires_at), default=None)
 
     domains, versions = sorted(caller.domains or ()), engine.policies.of(user.tenant).versions
-    return warm(engine, user, "context", (request.max_tokens, request.timezone, domains, versions), build)
+    asked = request.max_tokens, request.timezone, domains, versions, sorted(caller.withheld)
+    return warm(engine, user, "context", asked, build)
 
 
 def _important(

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 from memory.access.caller import Caller
 from memory.context.lines import label, memory_line, quoted, turn_line
 from memory.context.prompt import ALWAYS, OTHER, RELEVANT, SESSION, Prompt, line_cost
+from memory.identity.records import Shared
 from memory.listing import Kept, present, shown
 from memory.policy.slots import Slot
 from memory.records import Fact, Record
@@ -17,6 +18,7 @@ from memory.snapshot import Snapshot
 from memory.writing.lookup import Lookup
 
 SESSION_SHARE = 0.4
+_SHARED = "This memory is shared between devices. Anyone who uses them may have said these things."
 _MISSES = 5
 """A tier stops after this many lines in a row have not fitted."""
 
@@ -40,6 +42,8 @@ class Tiers:
 
     def critical(self) -> bool:
         """Health first, and the user before their people. Returns whether all of it fitted."""
+        if self.snapshot.of(Shared) and self.snapshot.statements:
+            self.prompt.add(ALWAYS, _SHARED)
         standing = self.snapshot.view(Standing)
         names = ["unconfirmed?", *(name for name, slot in self.slots.items() if slot.critical)]
         facts = [

@@ -29,6 +29,8 @@ class Pool:
         self.current: Mask = memories["valid_until"] > (search.as_of or search.now).timestamp()
         if (domains := search.domains) is not None:
             self.readable &= self.labelled(lambda label: label.discloses <= domains)
+        if search.withheld:
+            self.readable &= self.labelled(lambda label: label.slot not in search.withheld)
         if search.as_of:
             self.readable &= memories["valid_from"] <= search.as_of.timestamp()
         else:

@@ -6,6 +6,8 @@ from memory.access.caller import Caller
 from memory.clock import in_utc
 from memory.engine import Engine
 from memory.errors import UnavailableError
+from memory.freshness.tally import count_recalls
+from memory.freshness.trials import in_trials
 from memory.listing import present, reveal
 from memory.privacy.masking import mask
 from memory.recall.search import RERANK_DEPTH, Hit, Search, blend, search
@@ -17,6 +19,7 @@ from mnemoray.wire.recall import Recall, Recalled, ScoredMemory
 
 def recall(engine: Engine, caller: Caller, request: Recall) -> Recalled:
     caller.require("read")
+    caller = in_trials(engine, caller, request.user_id)
     text = mask(request.query).text
     encoding = engine.pool.submit(engine.encoder.encode, [text])
     user = engine.users.find(caller, request.user_id)
@@ -33,6 +36,7 @@ def recall(engine: Engine, caller: Caller, request: Recall) -> Recalled:
         ScoredMemory(**vars(memories[hit.record.id]), score=round(hit.score, 4), signals=hit.signals)
         for hit in hits[: request.limit]
     ]
+    count_recalls(engine, user, (memory.id for memory in scored))
     if request.reveal:
         reveal(engine, caller, user, scored)
     return Recalled(memories=scored, degraded=degraded)
@@ -65,6 +69,7 @@ def prepare_search(
         filters=request.filters.model_copy(update=times),
         as_of=request.as_of and in_utc(request.as_of, zone),
         domains=caller.domains,
+        withheld=caller.withheld,
         explain=request.explain,
     )
     return query, degraded

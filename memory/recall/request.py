@@ -26,6 +26,8 @@ class Search:
     as_of: datetime | None = None
     domains: frozenset[str] | None = None
     """All that a confined key may read."""
+    withheld: frozenset[str] = frozenset()
+    """The slots on trial that this user is not served."""
     explain: bool = False
     shortlist: frozenset[str] | None = None
     """The statements that a vector index found near. Only they and the best keyword matches are then compared."""
