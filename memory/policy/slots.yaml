@@ -56,4 +56,5 @@ constraint: {description: "a standing instruction or limit, whole and with its n
 # Set by rules, arbitration and the business system. They have no description, so no tagger proposes them.
 refund: {business: true, domain: finance, retention_days: 180, keys: [refund, 退款]}
 last_service: {critical: true, owner: sync, keys: [service, 服务, 业务]}
+habit: {several: true, retention_days: 180, keys: [habit, routine, usually, 习惯, 通常, 平时]}
 override: {several: true, retention_days: 30, keys: [recently, exception, 最近, 例外]}

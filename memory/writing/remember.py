@@ -11,6 +11,7 @@ from memory.access.caller import Caller
 from memory.change import Change
 from memory.clock import in_utc
 from memory.engine import Engine
+from memory.freshness.shortcuts import note_requests
 from memory.listing import present_all
 from memory.privacy.masking import mask
 from memory.records import Fact, Record
@@ -72,6 +73,7 @@ class _Write:
             receipts.confirm(change.connection)
             learner = Learner(change, self.caller, policy, engine.settings.review_below)
             results = dict(zip(fresh, self._learn_all(learner, heard, session, receipts), strict=True))
+            note_requests(change, user, heard)
             changed = change.changed()
             answer = Answer(self._digest(), _memory_ids(change, changed), self._outcomes(results, known))
             receipts.note_answer(answer)
