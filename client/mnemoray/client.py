@@ -1,6 +1,9 @@
 """The two clients. They have the same calls."""
 
+from mnemoray.calls.behaviour import BehaviourCalls
 from mnemoray.calls.conversation import ConversationCalls
+from mnemoray.calls.freshness import FreshnessCalls
+from mnemoray.calls.identity import IdentityCalls
 from mnemoray.calls.keys import KeyCalls
 from mnemoray.calls.memories import MemoryCalls
 from mnemoray.calls.policy import PolicyCalls
@@ -9,7 +12,17 @@ from mnemoray.calls.sessions import SessionCalls
 from mnemoray.transport import AsyncTransport, SyncTransport
 
 
-class Calls(ConversationCalls, SessionCalls, MemoryCalls, ReviewCalls, PolicyCalls, KeyCalls):
+class Calls(
+    ConversationCalls,
+    SessionCalls,
+    MemoryCalls,
+    BehaviourCalls,
+    FreshnessCalls,
+    IdentityCalls,
+    ReviewCalls,
+    PolicyCalls,
+    KeyCalls,
+):
     """Every call. A new resource adds its mixin here."""
 
 

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from cluster.cli import conversation, demo, keys, memories, policy, reviews, server
+from cluster.cli import conversation, demo, freshness, keys, memories, policy, reviews, server
 from cluster.cli.output import printable
 from memory import errors
 from mnemoray import MnemorayError
@@ -20,6 +20,8 @@ app = typer.Typer(
 for commands in (server.app, demo.app, conversation.app):
     app.add_typer(commands)
 app.add_typer(memories.app, name="memories")
+app.add_typer(freshness.app, name="freshness")
+app.add_typer(freshness.trials, name="trials")
 app.add_typer(reviews.app, name="reviews")
 app.add_typer(policy.rules, name="rules")
 app.add_typer(policy.slots, name="slots")
