@@ -1,0 +1,1 @@
+"""Keeps entities and slots in step with the business system."""
