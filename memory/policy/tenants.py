@@ -11,6 +11,7 @@ from sqlalchemy.exc import IntegrityError
 
 from memory.access.caller import Caller
 from memory.clock import Clock
+from memory.entities.types import Types, parse_types
 from memory.errors import ConflictError, InvalidError, NotFoundError
 from memory.policy.rules import DEFAULT_RULES, RuleSet
 from memory.policy.slots import Slot, parse_slots
@@ -20,6 +21,7 @@ from memory.stores.schema import policies
 from mnemoray.wire.policy import PolicyDocument, PutBusinessEndpoint
 
 REFRESH_S = 2.0
+_COMPILED = ("slots", "rules", "business", "entity types")
 _DEFAULTS = {"rules": DEFAULT_RULES, "business": '{"url": null}'}
 
 
@@ -28,6 +30,7 @@ class Policy:
     slots: dict[str, Slot]
     rules: RuleSet
     business: PutBusinessEndpoint
+    entity_types: Types
     versions: tuple[int, ...]
 
     @property
@@ -37,7 +40,7 @@ class Policy:
 
 
 class Policies:
-    """Documents of any kind; `of` compiles the three kinds that every write needs."""
+    """Documents of any kind; `of` compiles the kinds that every write needs."""
 
     def __init__(self, database: Database, root: Sealer, clock: Clock) -> None:
         self._database, self._root, self._clock = database, root, clock
@@ -48,7 +51,7 @@ class Policies:
 
     def of(self, tenant: str) -> Policy:
         latest = self._versions(tenant)
-        return self._compiled(tenant, *(latest.get(kind, 0) for kind in ("slots", "rules", "business")))
+        return self._compiled(tenant, *(latest.get(kind, 0) for kind in _COMPILED))
 
     def document(self, tenant: str, kind: str, version: int | None = None) -> PolicyDocument:
         version = self._versions(tenant).get(kind, 0) if version is None else version
@@ -103,10 +106,11 @@ class Policies:
             raise NotFoundError(f"The tenant's {kind} have no version {version}.")
         return self._root.open(row.sealed, f"{tenant}/{kind}").decode()
 
-    def _compile(self, tenant: str, slots: int, rules: int, business: int) -> Policy:
+    def _compile(self, tenant: str, slots: int, rules: int, business: int, types: int) -> Policy:
         return Policy(
             parse_slots(self._document(tenant, "slots", slots)),
             RuleSet.parse(self._document(tenant, "rules", rules)),
             PutBusinessEndpoint.model_validate_json(self._document(tenant, "business", business)),
-            (slots, rules, business),
+            parse_types(self._document(tenant, "entity types", types)),
+            (slots, rules, business, types),
         )

@@ -19,7 +19,7 @@ from memory.writing.claims import Occasion, new_fact
 from memory.writing.notes import sort_out
 from memory.writing.resends import Answer, Receipts
 from memory.writing.statements import keep, new_statement
-from memory.writing.subjects import named_subject
+from memory.writing.subjects import Subject, named_subject
 from memory.writing.turns import in_turn
 from mnemoray.wire.inference import Encoding, Operation
 from mnemoray.wire.memories import AddMemories, Memories, NewMemory
@@ -68,7 +68,12 @@ def try_encoding(engine: Engine, texts: Sequence[str]) -> Sequence[Encoding | No
 
 
 def put_form(
-    change: Change, new: NewMemory, form: tuple[Masked, Operation | None], encoding: Encoding | None, slots: Slots
+    change: Change,
+    new: NewMemory,
+    form: tuple[Masked, Operation | None],
+    encoding: Encoding | None,
+    slots: Slots,
+    subject: Subject | None = None,
 ) -> Kept:
     (masked, operation), zone = form, change.snapshot.zone()
     said_at = in_utc(new.valid_from, zone) if new.valid_from else change.now
@@ -78,7 +83,7 @@ def put_form(
     if operation is None:
         return statement
     change.cause = change.cause.about(statement.id)
-    subject = named_subject(change.snapshot, new.subject)
+    subject = subject or named_subject(change.snapshot, new.subject)
     occasion = Occasion(statement, said_at, zone, change.now, tuple(new.tags))
     claim = new_fact(occasion, subject, operation, said_at, slots[operation.target])
     if overruled(change, claim, slots):

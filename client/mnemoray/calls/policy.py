@@ -6,7 +6,7 @@ from mnemoray.endpoint import endpoint, segment
 from mnemoray.transport import NULL, Call
 from mnemoray.wire.policy import BusinessEndpoint, PolicyDocument
 
-PolicyName = Literal["rules", "slots"]
+PolicyName = Literal["rules", "slots", "entity-types", "cdc-mapping"]
 
 
 class PolicyCalls:
