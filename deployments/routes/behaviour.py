@@ -6,10 +6,19 @@ from fastapi import Query
 
 from deployments.routing import new_router
 from memory.access.caller import Caller
-from memory.behaviour import events, switches
+from memory.behaviour import events, habits, switches
 from memory.engine import Engine
-from mnemoray.wire.behaviour import AddEvents, EditUserSettings, EventPage, EventsAdded, ListEvents, UserSettings
+from mnemoray.wire.behaviour import (
+    AddEvents,
+    EditUserSettings,
+    EventPage,
+    EventsAdded,
+    InferHabits,
+    ListEvents,
+    UserSettings,
+)
 from mnemoray.wire.fields import Id
+from mnemoray.wire.memories import Memories
 
 router = new_router("behaviour")
 
@@ -24,6 +33,12 @@ def add_events(engine: Engine, caller: Caller, body: AddEvents) -> EventsAdded:
 def list_events(engine: Engine, caller: Caller, query: Annotated[ListEvents, Query()]) -> EventPage:
     """One user's events, oldest first."""
     return events.list_events(engine, caller, query)
+
+
+@router.post("/habits")
+def infer_habits(engine: Engine, caller: Caller, body: InferHabits) -> Memories:
+    """Infers one user's habits now, as the Keeper does each night, and returns them."""
+    return habits.infer_now(engine, caller, body.user_id)
 
 
 @router.get("/user-settings")

@@ -1,9 +1,10 @@
-"""Writes to a user's bulk rows, which leave their revision, and so their warm context, as it is."""
+"""Work in bulk: rows that leave a user's revision and warm context as they are, and passes over many users."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import cast
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Column, Connection, Select, bindparam, select
 
 from memory.engine import Engine
 from memory.errors import ErasingError
@@ -24,3 +25,17 @@ def locked(engine: Engine, user: User) -> Iterator[Connection]:
 def hold(connection: Connection, user: User) -> None:
     if connection.execute(_LOCK, {"key": user.epoch}).first() is None:
         raise ErasingError("This user is being erased. Write again once the erasure is completed.")
+
+
+def each_user(engine: Engine, owners: Select, work: Callable[[Engine, User], object]) -> None:
+    """`owners` selects one column of epochs. One user's failure spares the rest, and is raised at the end."""
+    failure = None
+    for (epoch,) in engine.database.paged(owners, cast(Column[str], owners.selected_columns[0])):
+        try:
+            with suppress(ErasingError):
+                if user := engine.users.at_epoch(epoch):
+                    work(engine, user)
+        except Exception as error:
+            failure = error
+    if failure:
+        raise failure

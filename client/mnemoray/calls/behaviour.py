@@ -6,6 +6,7 @@ from typing import Any
 from mnemoray.endpoint import endpoint, listing
 from mnemoray.transport import Call, Pages
 from mnemoray.wire.behaviour import EventPage, EventsAdded, NewEvent, PastEvent, UserSettings
+from mnemoray.wire.memories import Memories
 
 
 class BehaviourCalls:
@@ -21,6 +22,11 @@ class BehaviourCalls:
     def past_events(self, user_id: str, *, since: str | None = None, page_size: int = 1000) -> Pages[PastEvent]:
         params = {"user_id": user_id, "since": since, "limit": page_size}
         return Pages(Call("GET", "/v1/events", EventPage.model_validate_json, params=params), lambda page: page.events)
+
+    @endpoint
+    def infer_habits(self, user_id: str) -> Call[Memories]:
+        """Infers the person's habits now, as the server does each night."""
+        return Call("POST", "/v1/habits", Memories.model_validate_json, {"user_id": user_id})
 
     @endpoint
     def user_settings(self, user_id: str) -> Call[UserSettings]:

@@ -49,9 +49,15 @@ class EventPage(Response):
     next_cursor: str | None = None
 
 
+class InferHabits(Request):
+    model_config = example(user_id="ana")
+
+    user_id: Id
+
+
 class UserSettings(Response):
     inference: bool = True
-    """Whether habits may be inferred from the person's events."""
+    """Whether habits and shortcuts may be inferred from what the person does."""
     training: bool = True
     """Whether models may be trained on their data."""
     timezone: str = "UTC"

@@ -1,0 +1,15 @@
+"""The schedules that keep memories fresh."""
+
+from memory.freshness.health import mark_stale
+from memory.freshness.notices import announce_absences, announce_digests
+from memory.freshness.renewal import apply_recalls
+from memory.freshness.shortcuts import drop_old_shortcuts
+from memory.upkeep.schedule import Job
+
+JOBS = [
+    Job("renewal", apply_recalls, cron="*/5 * * * *"),
+    Job("health", mark_stale, cron="40 2 * * *"),
+    Job("digest", announce_digests, cron="0 9 1 * *"),
+    Job("absence", announce_absences, cron="0 8 * * *"),
+    Job("old shortcuts", drop_old_shortcuts),
+]

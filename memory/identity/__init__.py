@@ -1,0 +1,1 @@
+"""Visitors who have not signed in, and the devices that belong together."""
