@@ -83,6 +83,8 @@ class Change:
         """Words were deleted or corrected, and any live session may still repeat them."""
         if self.snapshot.profile.deleted_at_revision != self.revision:
             self.update(self.snapshot.profile, "updated", deleted_at_revision=self.revision)
+            for quoting in self.snapshot.dependents(self.snapshot.profile.id):
+                self.remove(quoting)
 
     def remove(self, record: Record, action: str = "deleted", cause: Cause | None = None) -> None:
         """For a statement or a fact, use writing/forgetting.py, which also sees to what cites it."""
