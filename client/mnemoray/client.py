@@ -9,6 +9,7 @@ from mnemoray.calls.memories import MemoryCalls
 from mnemoray.calls.policy import PolicyCalls
 from mnemoray.calls.reviews import ReviewCalls
 from mnemoray.calls.sessions import SessionCalls
+from mnemoray.calls.vectors import VectorCalls
 from mnemoray.transport import AsyncTransport, SyncTransport
 
 
@@ -21,6 +22,7 @@ class Calls(
     IdentityCalls,
     ReviewCalls,
     PolicyCalls,
+    VectorCalls,
     KeyCalls,
 ):
     """Every call. A new resource adds its mixin here."""

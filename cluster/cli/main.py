@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from cluster.cli import conversation, demo, freshness, keys, memories, policy, reviews, server
+from cluster.cli import conversation, demo, freshness, keys, memories, policy, reviews, server, vectors
 from cluster.cli.output import printable
 from memory import errors
 from mnemoray import MnemorayError
@@ -27,6 +27,7 @@ app.add_typer(policy.rules, name="rules")
 app.add_typer(policy.slots, name="slots")
 app.add_typer(keys.app, name="keys")
 app.add_typer(keys.tenants, name="tenants")
+app.add_typer(vectors.app, name="vectors")
 app.add_typer(server.models, name="models")
 
 
