@@ -1,7 +1,10 @@
 """The two clients. They have the same calls."""
 
 from mnemoray.calls.behaviour import BehaviourCalls
+from mnemoray.calls.backups import BackupCalls
 from mnemoray.calls.conversation import ConversationCalls
+from mnemoray.calls.erasures import ErasureCalls
+from mnemoray.calls.evidence import EvidenceCalls
 from mnemoray.calls.freshness import FreshnessCalls
 from mnemoray.calls.identity import IdentityCalls
 from mnemoray.calls.keys import KeyCalls
@@ -24,6 +27,9 @@ class Calls(
     PolicyCalls,
     VectorCalls,
     KeyCalls,
+    ErasureCalls,
+    EvidenceCalls,
+    BackupCalls,
 ):
     """Every call. A new resource adds its mixin here."""
 

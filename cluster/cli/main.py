@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from cluster.cli import conversation, demo, freshness, keys, memories, policy, reviews, server, vectors
+from cluster.cli import backups, conversation, demo, erasures, evidence, freshness, keys, memories, policy, reviews, server, vectors
 from cluster.cli.output import printable
 from memory import errors
 from mnemoray import MnemorayError
@@ -17,7 +17,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for commands in (server.app, demo.app, conversation.app):
+for commands in (server.app, demo.app, conversation.app, erasures.top, backups.app):
     app.add_typer(commands)
 app.add_typer(memories.app, name="memories")
 app.add_typer(freshness.app, name="freshness")
@@ -25,6 +25,9 @@ app.add_typer(freshness.trials, name="trials")
 app.add_typer(reviews.app, name="reviews")
 app.add_typer(policy.rules, name="rules")
 app.add_typer(policy.slots, name="slots")
+app.add_typer(erasures.app, name="erasures")
+app.add_typer(evidence.sinks, name="sinks")
+app.add_typer(evidence.audit, name="audit")
 app.add_typer(keys.app, name="keys")
 app.add_typer(keys.tenants, name="tenants")
 app.add_typer(vectors.app, name="vectors")
