@@ -1,5 +1,6 @@
 """The read path."""
 
+import time
 from concurrent.futures import Future
 
 from memory.access.caller import Caller
@@ -13,6 +14,7 @@ from memory.privacy.masking import mask
 from memory.recall.search import RERANK_DEPTH, Hit, Search, blend, search
 from memory.snapshot import Snapshot
 from memory.stores.rows import User
+from memory.vectors.shortlist import with_shortlist
 from mnemoray.wire.inference import Encoding
 from mnemoray.wire.recall import Recall, Recalled, ScoredMemory
 
@@ -52,13 +54,14 @@ def prepare_search(
     deadline_s: float | None = None,
 ) -> tuple[Search, list[str]]:
     """Loads the user while the query is encoded. Without the encoding, the search goes by keywords and says so."""
+    started = time.monotonic()
     with engine.users.read(user) as snapshot:
         zone = snapshot.zone(request.timezone)
     try:
         encoded, degraded = encoding.result(deadline_s)[0], []
     except (UnavailableError, TimeoutError):
         encoded, degraded = None, ["encoder"]
-    times = {name: in_utc(time, zone) for name in ("since", "until") if (time := getattr(request.filters, name))}
+    times = {name: in_utc(at, zone) for name in ("since", "until") if (at := getattr(request.filters, name))}
     query = Search(
         text,
         encoded,
@@ -72,7 +75,9 @@ def prepare_search(
         withheld=caller.withheld,
         explain=request.explain,
     )
-    return query, degraded
+    if user is None or encoded is None:
+        return query, degraded
+    return with_shortlist(engine, user, query, deadline_s and deadline_s - (time.monotonic() - started))
 
 
 def find(snapshot: Snapshot, query: Search) -> list[Hit]:

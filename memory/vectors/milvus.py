@@ -109,7 +109,8 @@ class Milvus:
             # A collection whose maker died before indexing it could never be loaded.
             if not self._client.list_indexes(name, timeout=timeout_s):
                 index = self._client.prepare_index_params()
-                index.add_index("vector", "HNSW", metric_type="IP", params=HNSW)
+                # pymilvus flattens one level, and Lite ignores flat parameters. The server reads either form.
+                index.add_index("vector", "HNSW", metric_type="IP", params={"params": HNSW})
                 self._client.create_index(name, index, timeout=timeout_s)
             self._client.load_collection(name, timeout=timeout_s)
             self._loaded.add(name)

@@ -51,6 +51,10 @@ def with_shortlist(engine: Engine, user: User, query: Search, deadline_s: float 
         return query, []
     if len(nearest) < count:  # The user has few vectors, or Milvus has lost what it was sent.
         return query, ["milvus"] if not nearest and statements > len(newer) else []
+    with engine.users.read(user) as snapshot:
+        usable = sum(found.status != "archived" for found in map(snapshot.statements.get, nearest) if found)
+    if usable <= count // 2:
+        return query, []
     return replace(query, shortlist=frozenset([*nearest, *(row.id for row in newer)])), []
 
 
