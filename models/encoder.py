@@ -7,7 +7,7 @@ import numpy as np
 
 from mnemoray.wire.inference import Encoding, Segmented, Turn, Vectors
 from models.device import has_gpu
-from models.domains import DOMAIN_HEAD, domains_of, is_likely
+from models.domains import DomainHead, is_likely
 from models.embedder import Embedder, pooled
 from models.heads import load_head
 from models.reranker import Reranker
@@ -36,7 +36,7 @@ class Encoder:
         self._embedders = {
             name: Embedder(settings.model_cache, name, self._device) for name in _embedder_names(settings)
         }
-        self._domain_head, self._split_head = load_head(DOMAIN_HEAD), load_head(SPLIT_HEAD)
+        self._domain_head, self._split_head = DomainHead.load(), load_head(SPLIT_HEAD)
         self._segmenter: Segmenter = (
             HeadSegmenter(load_head(TOPIC_HEAD)) if settings.segmenter == "head" else CosineSegmenter()
         )
@@ -67,8 +67,8 @@ class Encoder:
         name = self._settings.encoder_model
         main = for_heads if name == DEFAULT_ENCODER else self._embedders[name].embed(texts, query=query)
         encodings = [
-            Encoding(_packed(rows), domains_of(self._domain_head, chunks))
-            for rows, chunks in zip(main, for_heads, strict=True)
+            Encoding(_packed(rows), self._domain_head.domains(text, chunks))
+            for text, rows, chunks in zip(texts, main, for_heads, strict=True)
         ]
         for domain, name in self._settings.domain_encoders.items():
             likely = [index for index, encoding in enumerate(encodings) if is_likely(domain, encoding.domains)]

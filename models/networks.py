@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -12,7 +13,7 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 from models.onnx import export_int8
 
 # Plain attention exports to a graph without branches on the example's shape.
-_LOADING = {"attn_implementation": "eager", "dtype": torch.float32}
+_LOADING: dict[str, Any] = {"attn_implementation": "eager", "dtype": torch.float32}
 _LONGEST = 512
 
 
@@ -54,7 +55,10 @@ class RerankerNetwork(torch.nn.Module):
         return self.model(ids, attention_mask=mask, **({"token_type_ids": second} if typed else {})).logits[:, -1]
 
 
-NETWORKS = {"embedder": EmbedderNetwork, "reranker": RerankerNetwork}
+NETWORKS: dict[str, type[EmbedderNetwork | RerankerNetwork]] = {
+    "embedder": EmbedderNetwork,
+    "reranker": RerankerNetwork,
+}
 
 
 def export(kind: str, name: str, folder: Path) -> None:

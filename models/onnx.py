@@ -17,8 +17,6 @@ import onnxruntime
 if TYPE_CHECKING:
     import torch
 
-Session = onnxruntime.InferenceSession
-
 
 def export_int8(
     module: "torch.nn.Module", inputs: Mapping[str, "torch.Tensor"], outputs: Sequence[str], path: Path
@@ -27,14 +25,14 @@ def export_int8(
     return built_once(path, lambda draft: _export(module, inputs, outputs, draft))
 
 
-def open_session(path: Path) -> Session:
+def open_session(path: Path) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     # Several model processes share the cores, and a thread that spins while idle starves the others.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     # Without VNNI, an x86 sum of int8 products saturates unless this is set.
     options.add_session_config_entry("session.x64quantprecision", "1")
     options.log_severity_level = 3
-    return Session(path, options, providers=["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
 
 def _export(
@@ -56,4 +54,5 @@ def _export(
             opset_version=17,
             dynamo=False,
         )
+        # Per-channel scales halve the error at no cost; ONNX Runtime's transformer fusions gained nothing.
         quantize_dynamic(full, path, per_channel=True, extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT})

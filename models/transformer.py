@@ -58,7 +58,12 @@ class Transformer:
             self._batch_tokens = _CPU_BATCH_TOKENS
 
     def run(self, rows: Sequence[Row]) -> np.ndarray:
-        """The network's output for each of one or more rows, in their order."""
+        """The network's output for each of one or more rows, in their order.
+
+        On a CPU, activations are quantised for a batch as a whole, so a row's output depends a little on its batch.
+        """
+        # Callers split long texts; a word cut in two may still gain a few tokens, which must not fail the batch.
+        rows = [(ids[: self.max_tokens], parts[: self.max_tokens]) for ids, parts in rows]
         order = sorted(range(len(rows)), key=lambda index: -len(rows[index][0]))
         outputs = np.concatenate([self._run(batch) for batch in self._batches([rows[index] for index in order])])
         return outputs[np.argsort(order)]
@@ -68,6 +73,8 @@ class Transformer:
         while start < len(longest_first):
             width = max(len(longest_first[start][0]), 1)
             rows = longest_first[start : start + max(self._batch_tokens // width, 1)]
+            # Much padding wastes time, and widens the range that int8 activations must cover.
+            rows = [row for row in rows if len(row[0]) >= (width - 1) * 2 // 3]
             ids = np.full((len(rows), width), self._pad_id, np.int64)
             mask, second = np.zeros_like(ids), np.zeros_like(ids)
             for index, (tokens, parts) in enumerate(rows):

@@ -1,17 +1,18 @@
 """Rebuilds the bundled domain classifier: `python -m training.domains DATA`."""
 
 import random
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, product
 from pathlib import Path
 
 import numpy as np
 import typer
 import yaml
 
-from models.domains import DOMAIN_HEAD, DOMAINS, LIKELY, SENSITIVE, chances
-from models.heads import Weights, save_head
+from models.domains import DOMAIN_HEAD, DOMAINS, LIKELY, SENSITIVE, DomainHead, softmax, terms_of
+from models.heads import perceptron
 from training.corpus_file import Example, is_held_out, load_corpus
 from training.perceptron import fit_perceptron
 from training.topics.dialogues import read_lines
@@ -36,26 +37,45 @@ class Scores:
     calibration_error: float
 
 
-def main(data: Path, out: Path = DOMAIN_HEAD.parent) -> None:
+def main(data: Path, out: Path = DOMAIN_HEAD) -> None:
     """Fit on the bundled corpus and the public requests in DATA, and score on the corpus's held-out tenth."""
     embed, corpus = default_vectors(), load_corpus(copies=2)
     test = [example for example in corpus if is_held_out(example)]
     calibration = [example for example in corpus if is_held_out(example, 0.16) and not is_held_out(example)]
     train = [example for example in corpus if not is_held_out(example, 0.16)]
-    weights = fit(train + mixed(train) + public_requests(data), calibration, embed)
-    save_head(weights, out / DOMAIN_HEAD.name)
-    print(score(weights, test, embed))
+    requests = public_requests(data)
+    # Terms need no vectors, so they can be drawn from enough copies of each line to meet every filler.
+    # Banking requests would add everyday words, so public requests count only against a term.
+    wordy = [each for each in load_corpus(copies=30) if not is_held_out(each, 0.16)]
+    terms = telling_terms(wordy + [each for each in requests if each.domain not in SENSITIVE])
+    head = fit(train + mixed(train) + requests, calibration, terms, embed)
+    head.save(out)
+    print(score(head, test, embed))
 
 
-def fit(train: Sequence[Example], calibration: Sequence[Example], embed: Embed) -> Weights:
-    """The temperature that suits `calibration` best is folded into the last layer."""
-    weights = fit_perceptron(*_arrays(train, embed), width=256, epochs=12)
+def fit(
+    train: Sequence[Example], calibration: Sequence[Example], terms: dict[str, frozenset[str]], embed: Embed
+) -> DomainHead:
+    """The temperature and the bonus for a term are those under which `calibration` is likeliest."""
+    head = DomainHead(fit_perceptron(*_arrays(train, embed), width=256, epochs=12), terms)
     vectors, labels = _arrays(calibration, embed)
-    tempered = [
-        weights | {name: weights[name] / temperature for name in ("out.weight", "out.bias")}
-        for temperature in np.geomspace(0.5, 3, 30)
-    ]
-    return max(tempered, key=lambda each: np.log(chances(each, vectors)[np.arange(len(labels)), labels]).sum())
+    logits, named = perceptron(head.weights, vectors), np.array([head.named(each.text) for each in calibration])
+    temperature, bonus = max(
+        product(np.geomspace(0.5, 3, 30), np.linspace(0, 6, 13)),
+        key=lambda pair: np.log(softmax(logits / pair[0] + named * pair[1])[np.arange(len(labels)), labels]).sum(),
+    )
+    tempered = {name: head.weights[name] / temperature for name in ("out.weight", "out.bias")}
+    return DomainHead(head.weights | tempered | {"term_bonus": np.array([bonus])}, terms)
+
+
+def telling_terms(examples: Sequence[Example]) -> dict[str, frozenset[str]]:
+    """For each sensitive domain, the words that stand in several of its phrasings and in almost no others."""
+    uses = {(term, each.domain, each.phrasing or each.text) for each in examples for term in terms_of(each.text)}
+    everywhere, within = Counter(term for term, _, _ in uses), Counter((term, domain) for term, domain, _ in uses)
+    return {
+        domain: frozenset(term for term, count in everywhere.items() if within[term, domain] >= max(3, 0.9 * count))
+        for domain in SENSITIVE
+    }
 
 
 def mixed(examples: Sequence[Example]) -> list[Example]:
@@ -83,9 +103,10 @@ def public_requests(data: Path) -> list[Example]:
     return examples
 
 
-def score(weights: Weights, examples: Sequence[Example], embed: Embed) -> Scores:
+def score(head: DomainHead, examples: Sequence[Example], embed: Embed) -> Scores:
     vectors, labels = _arrays(examples, embed)
-    each = chances(weights, vectors)
+    pairs = zip(examples, vectors, strict=True)
+    each = np.array([list(head.domains(example.text, vector[None]).values()) for example, vector in pairs])
     health, finance = sensitive = [DOMAINS.index(domain) for domain in SENSITIVE]
     filed = np.select([each[:, index] >= LIKELY for index in sensitive], sensitive, each.argmax(axis=1))
     right, sureness = each.argmax(axis=1) == labels, each.max(axis=1)

@@ -76,7 +76,7 @@ def test_one_sensitive_passage_marks_a_long_text(encoder):
     ("text", "second"),
     [
         ("check order A's shipping, then order B's return policy", "then order B's return policy"),
-        ("Book me a dentist for Friday. Also, how much is left on my gift card?", "Also, how much"),
+        ("Where is my parcel? And can I change my billing address?", "And can I"),
         ("查一下订单A的物流，然后看看订单B的退货政策", "然后看看"),
         ("帮我订一张去厦门的机票，另外提醒我明天交电费", "另外提醒"),
     ],

@@ -16,6 +16,8 @@ from training.vectors import Embed
 Pair = tuple[str, str, bool]
 """Two neighbouring pieces, and whether they are separate requests."""
 _DRAWS = 2500
+_EAGERNESS = 0.5
+"""Added to the logit of a split, since some of the messages taken to hold one request hold two."""
 
 
 def fit_splits(scripts: Sequence[Scripts], corpus: Sequence[Example], whole: Sequence[str], embed: Embed) -> Weights:
@@ -26,7 +28,9 @@ def fit_splits(scripts: Sequence[Scripts], corpus: Sequence[Example], whole: Seq
     for script in scripts:
         pairs += [(bare(before), bare(after), apart) for before, after, apart in _drawn_pairs(script, corpus, rng)]
     before, after, apart = zip(*pairs, strict=True)
-    return fit_perceptron(pair_features(embed(before), embed(after)), np.array(apart, np.int64), 64, 8)
+    weights = fit_perceptron(pair_features(embed(before), embed(after)), np.array(apart, np.int64), 64, 8)
+    weights["out.bias"][1] += _EAGERNESS
+    return weights
 
 
 def _drawn_pairs(script: Scripts, corpus: Sequence[Example], rng: random.Random) -> list[Pair]:
