@@ -3,6 +3,8 @@
 from datetime import datetime, timedelta
 from typing import Any
 
+from msgspec import field
+
 from memory.records import Record
 from mnemoray.wire.memories import Status
 
@@ -12,7 +14,7 @@ ARCHIVED_AFTER = timedelta(days=30)
 class StoredEntity(Record, frozen=True, kw_only=True, tag="entity"):
     """Everything but `key` and `state_hash` is masked."""
 
-    type: str
+    type: str = field(name="entity_type")  # `type` is where a record's tag is stored.
     key: str
     """Its id in the business system."""
     aliases: tuple[str, ...] = ()
