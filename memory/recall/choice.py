@@ -2,7 +2,6 @@
 
 from memory.language.clauses import clauses
 from memory.language.terms import terms
-from memory.recall.cues import SLOTS_BY_CUE
 from memory.recall.pool import Pool
 from memory.recall.query import Query
 from memory.records import Fact
@@ -12,7 +11,6 @@ class Choice:
     def __init__(self, pool: Pool, query: Query) -> None:
         self._pool, self._query = pool, query
         self._weights = {term.text: term.weight for term in query.terms}
-        self._related = {slot for cue, slots in SLOTS_BY_CUE.items() if query.cues[cue] for slot in slots}
 
     def memory_at(self, place: int) -> tuple[int, bool]:
         """The row of its best-matching fact, else of its note, and whether that is no longer true."""
@@ -37,7 +35,7 @@ class Choice:
         record, is_current = self._pool.record(row), self._pool.current[row]
         if not isinstance(record, Fact):
             return 0, 0, 0
-        asked = self._query.slot_shares[row] + self._match(record.value) + (record.slot in self._related)
+        asked = self._query.slot_shares[row] + self._match(record.value) + (record.slot in self._query.related_slots)
         text, start = self._pool.statement(self._pool.memory_places[row]).text, record.evidence[0].start
         clause = self._match(next((text[first:end] for first, end in clauses(text) if start < end), text))
         # In "I live in Leeds, and I play the cello", the move from Leeds has no bearing on a question about the cello.

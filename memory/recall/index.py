@@ -115,7 +115,8 @@ class Index:
         for row, statement in enumerate(statements, len(self.statements.values)):
             self.statement_rows[statement.id], self.by_row[row] = row, statement
             words = set(terms(statement.text))
-            self.words.add(row, words)
+            # A number that the query gives without the words around it may not get masked.
+            self.words.add(row, words.union(whole.casefold() for _, whole in statement.numbers))
             rows.append(self._describe(statement, len(words)))
             for domain, encoded in (None, statement.vectors), (statement.domain, statement.domain_vectors):
                 if encoded:
@@ -178,7 +179,8 @@ class Index:
 
 
 def _content(s: Statement) -> tuple[object, ...]:
-    return s.text, s.vectors, s.domain_vectors, s.domain, s.speaker, s.session, s.position, s.said_at, s.about
+    said = s.text, s.numbers, s.speaker, s.session, s.position, s.said_at, s.about
+    return *said, s.domain, s.vectors, s.domain_vectors
 
 
 def _seconds_or_never(time: datetime | None) -> float:

@@ -16,7 +16,7 @@ from memory.language.clauses import sentences
 from memory.language.dates import find_period
 from memory.language.lexicon import any_of, fold, meanings, word_lists
 from memory.language.terms import terms
-from memory.recall.cues import QUERY_CUES
+from memory.recall.cues import QUERY_CUES, SLOTS_BY_CUE
 from memory.recall.pool import Pool
 from memory.recall.request import Search
 from memory.recall.tables import Floats, Mask, Rows
@@ -52,6 +52,10 @@ class Query:
     """By memory row: the share of the query's words that are keys of its slot."""
     period: tuple[datetime, datetime] | None
     cues: dict[str, bool]
+
+    @property
+    def related_slots(self) -> set[str]:
+        return {slot for cue, slots in SLOTS_BY_CUE.items() if self.cues[cue] for slot in slots}
 
 
 def read_query(search: Search, pool: Pool) -> Query:

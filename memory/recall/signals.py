@@ -7,7 +7,6 @@ from math import sqrt
 import numpy as np
 
 from memory.language.terms import terms
-from memory.recall.cues import SLOTS_BY_CUE
 from memory.recall.meaning import nearness
 from memory.recall.pool import Pool
 from memory.recall.query import Query, rarity
@@ -112,11 +111,12 @@ def _period(pool: Pool, query: Query, search: Search) -> Floats:
 
 
 def _facts(pool: Pool, query: Query) -> dict[str, Floats]:
-    related = [slot for cue, slots in SLOTS_BY_CUE.items() if query.cues[cue] for slot in slots]
+    # "Dinner with my wife" is about her, and about the user no less.
+    concerned = query.subjects | pool.labelled(lambda label: label.subject == "user")
     return {
         "slot": pool.highest(query.slot_shares),
         "subject": pool.highest(query.subjects & pool.labelled(lambda label: not label.is_speaker)),
-        "related_slot": pool.highest(query.subjects & pool.in_slots(related) & pool.current),
+        "related_slot": pool.highest(concerned & pool.in_slots(query.related_slots) & pool.current),
     }
 
 

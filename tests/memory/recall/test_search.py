@@ -50,6 +50,13 @@ def test_a_mask_finds_its_number(ana):
     assert ana.recalls("Which card is ****5678?")[0] == right
 
 
+def test_a_masked_number_is_found_by_its_whole_value_and_by_no_part_of_it(ana):
+    right = ana.says("The account is ****5678.", numbers=(("****5678", "AB9012345678"),))
+    other = ana.says("The account is ****1111.", numbers=(("****1111", "AB9012341111"),))
+    assert ana.recalls("ab9012345678", encoding=None) == [right, other]
+    assert all("keywords" not in hit.signals for hit in ana.hits("AB901234", explain=True))
+
+
 @pytest.mark.parametrize("query", ["???", "the", "word " * 4000, "很长的问题" * 4000])
 def test_an_odd_query_still_gets_finite_scores(ana, query):
     ana.says("🙂")
@@ -99,9 +106,10 @@ def test_a_statement_gives_one_hit_its_best_matching_fact(ana):
     assert ana.recalls("Which city?") == [home]
 
 
-def test_an_allergy_reaches_a_food_question(busy):
+@pytest.mark.parametrize("query", ["Where should we go for dinner tonight?", "A restaurant for me and my wife"])
+def test_one_s_own_allergy_reaches_a_food_question(busy, query):
     allergy = busy.states("Sesame brings me out in hives.", "allergy", "Sesame", domain="health")
-    assert allergy in busy.recalls("Where should we go for dinner tonight?", limit=3)
+    assert allergy in busy.recalls(query, limit=3)
 
 
 def test_a_date_picks_what_was_said_then_or_about_then(ana):
