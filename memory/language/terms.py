@@ -23,6 +23,7 @@ _TOKEN = re.compile(f"([{_UNSPACED}]+)|([*]{{4}}{_LETTER}+|{_LETTER}+(?:(?:'|{_J
 _CLITIC = re.compile(r"'(?:s|m|d|re|ve|ll)$")
 _PIECE = re.compile(r"\d+|\D+")
 _LONGEST_CACHED = 40
+_SHORTEST_CARD = 12
 _TO_SIMPLIFIED = opencc.OpenCC("t2s")
 
 
@@ -69,6 +70,8 @@ def _token_terms(token: str) -> tuple[str, ...]:
     words = [word for part in parts if (word := _CLITIC.sub("", part)) and word not in _STOP]
     # A stemmer must not be shared between threads, and costs little to make.
     stems = Stemmer.Stemmer("english", 0).stemWords([_BASE_FORMS.get(word, word) for word in words])
+    # An order number that is left whole in a statement can look like a card's when a query gives it alone.
+    stems += [f"****{part[-4:]}" for part in parts if len(part) >= _SHORTEST_CARD and part.isdigit()]
     is_code = len(parts) > 1 and ("@" in token or any(part.isdigit() for part in parts))
     return (_CLITIC.sub("", "".join(parts)), *stems) if is_code else tuple(stems)
 

@@ -29,6 +29,10 @@ def test_a_code_is_kept_whole_and_in_parts():
     assert terms("Claim ZX-40471.") == ["claim", "zx40471", "zx", "40471"]
 
 
+def test_a_long_number_shares_a_term_with_its_mask():
+    assert "****4321" in set(terms("Order 5500123409874321")) & set(terms("****4321"))
+
+
 def test_an_address_is_kept_whole_but_a_hyphenated_word_is_not():
     assert "anaexampleorg" in terms("ana@example.org")
     assert terms("sugar-free") == terms("sugar free")
