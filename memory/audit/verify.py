@@ -14,7 +14,8 @@ from memory.audit.entries import AuditEntry, digest_of, entries_between, hot_ent
 from memory.audit.schema import audit_checkpoints, audit_links
 from memory.audit.signing import is_ours
 from memory.engine import Engine
-from memory.erasure.schema import destroyed_keys
+from memory.erasure.ledger import opened
+from memory.erasure.schema import destroyed_keys, erasures
 from memory.errors import InvalidError
 from memory.stores.database import AnyRow
 from memory.stores.rows import User
@@ -104,8 +105,12 @@ class _Check:
         self._fault(kind, number, f"{link.entries} entries were chained for {where}; the {len(found)} there differ.")
 
     def _erased(self, epoch: str) -> bool:
-        """Asked of the key store, where whoever tampers with the data cannot write."""
-        return self._engine.keyring.database.row(select(destroyed_keys.c.epoch).filter_by(epoch=epoch)) is not None
+        """The record of an erasure is sealed to its epoch, so whoever tampers with the data cannot make one up."""
+        for database, table in ((self._engine.keyring.database, destroyed_keys), (self._database, erasures)):
+            with suppress(InvalidTag):
+                if (row := database.row(select(table).filter_by(epoch=epoch))) and opened(self._engine, row):
+                    return True
+        return False
 
     def _tail(self, user: User, row: AnyRow) -> None:
         ends = select(func.max(audit_links.c.last_revision)).filter_by(epoch=user.epoch)

@@ -11,7 +11,10 @@ import msgspec
 from memory.access.caller import Caller
 from memory.behaviour.events import Event, store_events
 from memory.engine import Engine
+from memory.entities.records import StoredEntity
+from memory.entities.store import save
 from memory.errors import ConflictError, InvalidError, UnavailableError
+from memory.identity.records import Merge, Shared
 from memory.privacy.masking import mask
 from memory.records import Fact, Profile, Record, Statement
 from memory.snapshot import Snapshot
@@ -22,6 +25,8 @@ from mnemoray.wire.backups import ExportedEvent, Import, Imported
 
 _ID = re.compile("[0-9a-f]{32}")
 _TIME_DIGITS = 12
+_LEFT_OUT = (Profile, Shared, Merge)
+"""They describe the exported user's place among other users."""
 _ENCODED_AT_ONCE = 256
 
 
@@ -34,7 +39,7 @@ def import_user(engine: Engine, caller: Caller, request: Import) -> Imported:
     user = engine.users.ensure(caller, request.user_id)
     # Ids are unique across users, and the exported ones may still be in use.
     ids = {old: old[:_TIME_DIGITS] + user.sealer.digest("import", old)[_TIME_DIGITS:] for old in given.records}
-    records = _decoded(_renamed(export.records, ids | {given.profile.id: user.epoch} if given.profile.id else ids))
+    records = _decoded(_renamed(export.records, ids))
     digest = user.sealer.digest("import", list(ids), events)
     with engine.users.change(user, caller.cause("import")) as change:
         if find_receipts(change.connection.execute, user, [digest]):
@@ -43,7 +48,11 @@ def import_user(engine: Engine, caller: Caller, request: Import) -> Imported:
             raise ConflictError("This user has memories already. Import under a new id, or erase the user first.")
         change.revision = max(change.revision, export.revision + 1)  # Some records name the revision of an edit.
         change.set_timezone(given.profile.timezone)
-        kept = [change.put(msgspec.structs.replace(r, order=0), "imported") for r in records if r.id != user.epoch]
+        kept = [msgspec.structs.replace(record, order=0) for record in records if not isinstance(record, _LEFT_OUT)]
+        save(engine, user, change, [record for record in kept if isinstance(record, StoredEntity)])
+        for record in kept:
+            if not isinstance(record, StoredEntity):
+                change.put(record, "imported")
         stored = store_events(change.connection, user, events, change.now)
         save_receipts(change.connection, user, {digest: None}, ())
     statements = [record for record in kept if isinstance(record, Statement)]

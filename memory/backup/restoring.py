@@ -75,7 +75,7 @@ def _redo_erasures(engine: Engine) -> None:
     """Each store learns of the erasures that only the other has kept."""
     replay_erasures(engine)
     for row in engine.database.paged(select(erasures), erasures.c.id):
-        erasure = ledger.opened(engine, row.sealed)
+        erasure = ledger.opened(engine, row)
         ledger.destroy_key(engine, erasure, row.epoch)
         with engine.database.transaction() as connection:
             ledger.delete_api_keys(connection, erasure)
@@ -88,7 +88,7 @@ def _stays_erased(engine: Engine, row: AnyRow) -> bool:
         select(destroyed_keys).where(asked_since | (destroyed_keys.c.epoch == row.epoch))
     )
     if found:
-        ledger.destroy_key(engine, ledger.opened(engine, found.sealed), row.epoch)
+        ledger.destroy_key(engine, ledger.opened(engine, found), row.epoch)
     return found is not None
 
 

@@ -15,6 +15,8 @@ UNOWNED = {
     "schedules": "Holds no personal data.",
     "erasures": "The proof of the erasure: counts, times and a keyed hash.",
     "slot_recalls": "Counts for a whole tenant.",
+    "clusters": "Only what many people have in common. Built again from those who remain.",
+    "reconciliations": "Counts for a whole tenant.",
     "clusters": "Preferences that at least ten people hold, rebuilt each night.",
     "vector_feeds": "Revision numbers under a random epoch. The Milvus job removes them after its last sweep.",
     "audit_links": "Hashes of ciphertext, under a random epoch.",

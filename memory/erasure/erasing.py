@@ -41,23 +41,23 @@ def begin_erasure(
         ledger.start(engine, connection, asked, epoch)
     same = select(erasures).where((erasures.c.id == erasure_id) | (erasures.c.epoch == epoch))
     row = engine.database.rows(same.order_by(erasures.c.requested_at))[0]
-    erasure = ledger.opened(engine, row.sealed)
+    erasure = ledger.opened(engine, row)
     ledger.destroy_key(engine, erasure, row.epoch)
     truncate_log(engine.keyring.database)
     return erasure
 
 
 def get_erasure(engine: Engine, caller: Caller, erasure_id: str) -> Erasure:
-    query = select(erasures.c.sealed).where(*_visible(caller), erasures.c.id == erasure_id)
+    query = select(erasures).where(*_visible(caller), erasures.c.id == erasure_id)
     row = engine.database.row(query) if erasure_id.isascii() and erasure_id.isalnum() else None
     if row is None:
         raise NotFoundError("No erasure has this id.")
-    return ledger.opened(engine, row.sealed)
+    return ledger.opened(engine, row)
 
 
 def list_erasures(engine: Engine, caller: Caller, request: ListErasures) -> Erasures:
     """Newest first."""
-    query = select(erasures.c.sealed).where(*_visible(caller))
+    query = select(erasures).where(*_visible(caller))
     if request.user_id:
         query = query.where(erasures.c.subject == engine.users.ref(caller.tenant, request.user_id))
     if request.phase:
@@ -66,7 +66,7 @@ def list_erasures(engine: Engine, caller: Caller, request: ListErasures) -> Eras
         last = get_erasure(engine, caller, request.cursor)
         query = query.where(tuple_(erasures.c.requested_at, erasures.c.id) < (last.requested_at, last.id))
     query = query.order_by(erasures.c.requested_at.desc(), erasures.c.id.desc()).limit(request.limit + 1)
-    page = [ledger.opened(engine, row.sealed) for row in engine.database.rows(query)]
+    page = [ledger.opened(engine, row) for row in engine.database.rows(query)]
     return Erasures(erasures=page[: request.limit], next_cursor=page[-2].id if len(page) > request.limit else None)
 
 

@@ -2,9 +2,11 @@
 
 from importlib.resources import files
 from pathlib import Path
+from typing import cast
 
 import yaml
 from fpdf import FPDF
+from fpdf.fonts import TTFFont
 
 from mnemoray.wire.evidence import Signed
 
@@ -17,6 +19,8 @@ def receipt_pdf(receipt: Signed) -> bytes:
     pdf = FPDF(format="A4")
     font = files("noto_cjk_sans_otc") / "NotoSansCJK-Regular.ttc"
     pdf.add_font("noto", fname=str(font), collection_font_number=_SIMPLIFIED_CHINESE)
+    pdf.alias_nb_pages("")  # It would replace {nb} in a note.
+    glyphs = cast(TTFFont, pdf.fonts["noto"]).cmap
     pdf.set_title(_WORDING["title"])
     pdf.set_margins(20, 20)
     pdf.add_page()
@@ -30,7 +34,8 @@ def receipt_pdf(receipt: Signed) -> bytes:
             pdf.line(pdf.l_margin, pdf.y, pdf.w - pdf.r_margin, pdf.y)
             pdf.ln(1.5)
             pdf.cell(50, 5, label)
-            pdf.multi_cell(0, 5, text, align="L", new_x="LMARGIN")
+            drawn = "".join(char if ord(char) in glyphs else f"[U+{ord(char):04X}]" for char in text)
+            pdf.multi_cell(0, 5, drawn, align="L", new_x="LMARGIN")
             pdf.ln(1.5)
     pdf.ln(4)
     _paragraph(pdf, _WORDING["limits"], 8)

@@ -31,7 +31,7 @@ def purge_due(engine: Engine) -> None:
     due = select(erasures).order_by(erasures.c.due_at).limit(100)
     while rows := engine.database.rows(due.where(erasures.c.due_at <= engine.clock())):
         for row in rows:
-            _take_turn(engine, ledger.opened(engine, row.sealed), row.epoch)
+            _take_turn(engine, ledger.opened(engine, row), row.epoch)
 
 
 def replay_erasures(engine: Engine) -> None:
@@ -44,7 +44,7 @@ def replay_erasures(engine: Engine) -> None:
         for row in rows:
             if row.epoch not in recorded:
                 with suppress(IntegrityError), engine.database.transaction() as connection:
-                    ledger.start(engine, connection, ledger.opened(engine, row.sealed), row.epoch)
+                    ledger.start(engine, connection, ledger.opened(engine, row), row.epoch)
         rows = engine.keyring.database.rows(destroyed.where(destroyed_keys.c.epoch > rows[-1].epoch))
 
 

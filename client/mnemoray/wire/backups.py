@@ -30,11 +30,11 @@ class Export(Response):
     user_id: str
     exported_at: datetime
     revision: int = Field(0, ge=0, lt=2**32)
-    memories: list[Memory] = []
-    records: list[dict[str, Any]] = []
+    memories: list[Memory] = Field(default_factory=list)
+    records: list[dict[str, Any]] = Field(default_factory=list)
     """Everything that is stored for the person, each with its `type`."""
-    events: list[ExportedEvent] = []
-    history: list[HistoryEntry] = []
+    events: list[ExportedEvent] = Field(default_factory=list)
+    history: list[HistoryEntry] = Field(default_factory=list)
 
 
 class Import(Request):

@@ -44,9 +44,9 @@ class Erasure(Response):
     """The id of the API key."""
     requested_at: datetime
     completed_at: datetime | None = None
-    deleted: dict[str, int] = {}
+    deleted: dict[str, int] = Field(default_factory=dict)
     """How many rows have gone from each table so far."""
-    checked: list[str] = []
+    checked: list[str] = Field(default_factory=list)
     """The stores that were found empty before it was called completed."""
     waiting_for: str | None = None
     """Why the last try stopped short. It is tried again."""

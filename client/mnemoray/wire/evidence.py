@@ -46,5 +46,5 @@ class Verification(Response):
     """Those that were read and matched their link, archived or not."""
     erased_entries: int = 0
     checkpoints: int = 0
-    faults: list[Fault] = []
+    faults: list[Fault] = Field(default_factory=list)
     """The first 100."""
