@@ -7,7 +7,8 @@ from itertools import chain
 
 from memory.access.caller import Caller
 from memory.engine import Engine
-from memory.errors import NotFoundError
+from memory.entities.records import Anchor, StoredEntity
+from memory.errors import InvalidError, NotFoundError
 from memory.identity.records import Shared
 from memory.records import Fact, Record, Statement
 from memory.snapshot import Snapshot
@@ -15,6 +16,7 @@ from memory.stores.rows import User
 from mnemoray.wire.memories import ListMemories, Memory, MemoryPage
 
 Kept = Fact | Statement
+Listed = Kept | Anchor
 
 
 def list_memories(engine: Engine, caller: Caller, request: ListMemories) -> MemoryPage:
@@ -22,10 +24,10 @@ def list_memories(engine: Engine, caller: Caller, request: ListMemories) -> Memo
     caller.require("read")
     user, after, now = engine.users.find(caller, request.user_id), int(request.cursor or 0), engine.clock()
     with engine.users.read(user) as snapshot:
-        kept: Iterable[Kept] = chain(snapshot.statements.values(), snapshot.facts.values())
+        kept: Iterable[Listed] = chain(*(snapshot.of(kind).values() for kind in (Statement, Fact, Anchor)))
         wanted = (r for r in kept if r.order > after and request.status in ("all", r.status) and shown(r, caller, now))
         page = heapq.nsmallest(request.limit + 1, wanted, key=lambda record: record.order)
-        memories = [present(snapshot, record) for record in page[: request.limit]]
+        memories = [_present_listed(snapshot, record, now) for record in page[: request.limit]]
     if request.reveal:
         reveal(engine, caller, user, memories)
     return MemoryPage(memories=memories, next_cursor=str(page[-2].order) if len(page) > request.limit else None)
@@ -35,27 +37,35 @@ def get_memory(engine: Engine, caller: Caller, memory_id: str, *, whole: bool = 
     caller.require("read")
     user = engine.users.owning(caller, memory_id)
     with engine.users.read(user) as snapshot:
-        memory = present(snapshot, find_memory(snapshot, caller, memory_id, engine.clock()))
+        now = engine.clock()
+        memory = _present_listed(snapshot, find_listed(snapshot, caller, memory_id, now), now)
     if whole:
         reveal(engine, caller, user, [memory])
     return memory
 
 
 def find_memory(snapshot: Snapshot, caller: Caller, memory_id: str, now: datetime) -> Kept:
+    record = find_listed(snapshot, caller, memory_id, now)
+    if isinstance(record, Anchor):
+        raise InvalidError("An anchor can only be read or deleted.")
+    return record
+
+
+def find_listed(snapshot: Snapshot, caller: Caller, memory_id: str, now: datetime) -> Listed:
     record = snapshot.records.get(memory_id)
-    if not isinstance(record, Kept) or not shown(record, caller, now):
+    if not isinstance(record, Listed) or not shown(record, caller, now):
         raise NotFoundError("No memory has this id.")
     return record
 
 
-def shown(record: Kept, caller: Caller, now: datetime) -> bool:
+def shown(record: Listed, caller: Caller, now: datetime) -> bool:
     if isinstance(record, Fact) and record.slot in caller.withheld:
         return False
     return record.is_memory() and caller.sees(record.domain) and not record.lapsed(now)
 
 
 def present_all(snapshot: Snapshot, caller: Caller, now: datetime, records: Iterable[Record | None]) -> list[Memory]:
-    return [present(snapshot, r) for r in records if isinstance(r, Kept) and shown(r, caller, now)]
+    return [_present_listed(snapshot, r, now) for r in records if isinstance(r, Listed) and shown(r, caller, now)]
 
 
 def present(snapshot: Snapshot, record: Kept) -> Memory:
@@ -88,6 +98,24 @@ def present(snapshot: Snapshot, record: Kept) -> Memory:
         message_ids=list(dict.fromkeys(chain.from_iterable(message_ids))),
         details=statement.details | record.details | marks,
     )
+
+
+def present_anchor(snapshot: Snapshot, anchor: Anchor, now: datetime) -> Memory:
+    details = {"period": "/".join(time.isoformat() for time in anchor.about)} if anchor.about else {}
+    if entity := snapshot.of(StoredEntity).get(anchor.entity_id or ""):
+        details |= {"entity_type": entity.type, "entity_id": entity.key}
+    return Memory(
+        **{name: getattr(anchor, name) for name in ("id", "status", "domain", "said_at", "expires_at", "message_ids")},
+        kind="anchor",
+        text=anchor.phrase,
+        confidence=round(anchor.weight(now), 4),
+        valid_from=anchor.said_at,
+        details=details,
+    )
+
+
+def _present_listed(snapshot: Snapshot, record: Listed, now: datetime) -> Memory:
+    return present_anchor(snapshot, record, now) if isinstance(record, Anchor) else present(snapshot, record)
 
 
 def reveal(engine: Engine, caller: Caller, user: User | None, memories: Iterable[Memory]) -> None:

@@ -90,20 +90,22 @@ def _assemble(
     session: Session | None,
     degraded: list[str],
 ) -> Context:
-    prompt, slots = Prompt(request.max_tokens), engine.policies.of(user.tenant).slots
+    prompt, policy = Prompt(request.max_tokens), engine.policies.of(user.tenant)
     with engine.users.read(user) as snapshot:
-        tiers = Tiers(snapshot, caller, slots, snapshot.zone(request.timezone), engine.clock(), prompt)
+        zone = snapshot.zone(request.timezone)
+        tiers = Tiers(snapshot, caller, policy.slots, policy.entity_types, zone, engine.clock(), prompt)
         if not tiers.critical():
             degraded.append("critical_over_budget")
+        if query:
+            tiers.referred_to(query.text)
         if session:
             tiers.session(session)
         if query:
             tiers.relevant((hit.record for hit in find(snapshot, query)), query.text)
         tiers.optional()
     text = prompt.text()
-    return Context(
-        prompt=text, tokens=estimate_tokens(text), memories=list(prompt.memories.values()), degraded=degraded
-    )
+    memories, entities = list(prompt.memories.values()), list(prompt.entities.values())
+    return Context(prompt=text, tokens=estimate_tokens(text), memories=memories, entities=entities, degraded=degraded)
 
 
 def _json(built: Context) -> bytes:

@@ -8,8 +8,16 @@ from zoneinfo import ZoneInfo
 from memory.access.caller import Caller
 from memory.context.lines import label, memory_line, quoted, turn_line
 from memory.context.prompt import ALWAYS, OTHER, RELEVANT, SESSION, Prompt, line_cost
+from memory.context.things import anchor_line, entity_line
+from memory.entities.matching import Phrase, mentioned
+from memory.entities.people import facts_asked_for
+from memory.entities.records import StoredEntity
+from memory.entities.reference import refer
+from memory.entities.store import present_entity
+from memory.entities.types import Types, plain_status
+from memory.entities.views import Shelf
 from memory.identity.records import Shared
-from memory.listing import Kept, present, shown
+from memory.listing import Kept, present, present_anchor, shown
 from memory.policy.slots import Slot
 from memory.records import Fact, Record
 from memory.session.session import Session
@@ -18,6 +26,7 @@ from memory.snapshot import Snapshot
 from memory.writing.lookup import Lookup
 
 SESSION_SHARE = 0.4
+MOST_MENTIONED = 5
 _SHARED = "This memory is shared between devices. Anyone who uses them may have said these things."
 _MISSES = 5
 """A tier stops after this many lines in a row have not fitted."""
@@ -36,12 +45,13 @@ class Tiers:
     snapshot: Snapshot
     caller: Caller
     slots: Mapping[str, Slot]
+    types: Types
     zone: ZoneInfo
     now: datetime
     prompt: Prompt
 
     def critical(self) -> bool:
-        """Health first, and the user before their people. Returns whether all of it fitted."""
+        """Health first, and the user before their people; then open tickets. Returns whether all of it fitted."""
         if self.snapshot.of(Shared) and self.snapshot.statements:
             self.prompt.add(ALWAYS, _SHARED)
         standing = self.snapshot.view(Standing)
@@ -50,7 +60,19 @@ class Tiers:
             fact for name in names for fact in standing.under(name) if fact.subject == "user" or fact.domain == "health"
         ]
         facts.sort(key=lambda fact: (fact.subject != "user", fact.domain != "health", -fact.order))
-        return self._add(ALWAYS, facts)
+        return all([self._add(ALWAYS, facts), self._add_entities(ALWAYS, self._open_entities())])
+
+    def referred_to(self, query: str) -> None:
+        """The things and people that the query speaks of."""
+        reference = refer(self.snapshot, self.caller, Phrase(query, self.types), self.now)
+        anchors = [reference.anchor] if reference.anchor else reference.anchors[:MOST_MENTIONED]
+        entities = [self.snapshot.of(StoredEntity)[anchor.entity_id] for anchor in anchors if anchor.entity_id]
+        entities += [match.entity for match in mentioned(reference.matches) if not (anchors and match.by_sort)]
+        self._add_entities(RELEVANT, entities[:MOST_MENTIONED])
+        for anchor in anchors:
+            if self.prompt.add(RELEVANT, anchor_line(anchor, self.zone)):
+                self.prompt.memories[anchor.id] = present_anchor(self.snapshot, anchor, self.now)
+        self._add(RELEVANT, facts_asked_for(self.snapshot, self.caller, query, self.slots, self.now), query)
 
     def session(self, session: Session) -> None:
         values = ", ".join(f"{label(name)}: {quoted(value)}" for name, value in session.values.shown(self.zone).items())
@@ -70,6 +92,21 @@ class Tiers:
         self._add(OTHER, (fact for name in single for fact in standing.under(name)[::-1] if fact.subject == "user"))
         self._add(OTHER, reversed(self.snapshot.facts.values()))
         self._add(OTHER, reversed(self.snapshot.statements.values()))
+
+    def _open_entities(self) -> list[StoredEntity]:
+        shelf, found = self.snapshot.view(Shelf), []
+        for name, kind in self.types.items():
+            for status in shelf.statuses[name].difference(map(plain_status, kind.closed)) if kind.critical else ():
+                found += shelf.with_status(name, status)
+        return sorted(found, key=lambda entity: (entity.updated_at, entity.order), reverse=True)
+
+    def _add_entities(self, heading: str, entities: Iterable[StoredEntity]) -> bool:
+        for entity in entities:
+            if entity.id not in self.prompt.entities and self.caller.sees(entity.domain):
+                if not self.prompt.add(heading, entity_line(entity, self.zone)):
+                    return False
+                self.prompt.entities[entity.id] = present_entity(self.snapshot, entity)
+        return True
 
     def _add(self, heading: str, records: Iterable[Kept], query: str | None = None) -> bool:
         misses, whole = 0, True

@@ -8,7 +8,8 @@ from msgspec import field
 from memory.records import Record
 from mnemoray.wire.memories import Status
 
-ARCHIVED_AFTER = timedelta(days=30)
+STALE_AFTER, ARCHIVED_AFTER = timedelta(days=7), timedelta(days=30)
+FRESH_WEIGHT, STALE_WEIGHT, LEAST_WEIGHT = 0.98, 0.85, 0.6
 
 
 class StoredEntity(Record, frozen=True, kw_only=True, tag="entity"):
@@ -58,6 +59,13 @@ class Anchor(Record, frozen=True, kw_only=True, tag="anchor"):
 
     def lapsed(self, now: datetime) -> bool:
         return self.status == "active" and self.expires_at <= now
+
+    def weight(self, now: datetime) -> float:
+        """Full for a week after its last mention; then lower, and falling."""
+        staleness = (now - self.mentioned_at - STALE_AFTER) / (ARCHIVED_AFTER - STALE_AFTER)
+        if staleness <= 0:
+            return FRESH_WEIGHT
+        return max(LEAST_WEIGHT, STALE_WEIGHT - staleness * (STALE_WEIGHT - LEAST_WEIGHT))
 
 
 class StoredRelation(Record, frozen=True, kw_only=True, tag="relation"):

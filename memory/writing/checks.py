@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from memory.change import Cause, Change
 from memory.engine import Engine
+from memory.entities.operations import is_refused, operated_on
 from memory.policy.tenants import Policy
 from memory.records import Fact
 from memory.stores.rows import User
@@ -19,9 +20,9 @@ LONGEST_RETRY = timedelta(hours=1)
 
 
 def open_check(change: Change, claim: Fact, policy: Policy, review_below: float) -> Fact | None:
-    """Stores the claim as pending, so that it outlives an endpoint that is down. With no endpoint it is the user's."""
+    """Stores the claim as pending, so that it outlives an endpoint that is down."""
     if policy.business.url is None:
-        return propose(change, _as_claim(claim), policy.slots, review_below)
+        return _without_endpoint(change, claim, policy, review_below)
     in_slot = change.snapshot.view(Claims).in_slot(claim.subject, claim.subject_id, claim.slot)
     last = max(in_slot, key=lambda fact: fact.order, default=None)
     if last and last.waits_for == "check" and last.value == claim.value:
@@ -63,24 +64,36 @@ def run_check(engine: Engine, user: User, fact_id: str) -> bool:
 
 def _apply(change: Change, fact: Fact, verdict: Verdict | None, policy: Policy, review_below: float) -> None:
     claim = replace(fact, status="active", waits_for=None, retry_at=None)
-    if verdict is None:
-        claim = _as_claim(claim)
-    else:
+    if verdict:
         details = claim.details | {"check": "allowed"}
         claim = replace(claim, confidence=claim.confidence * verdict.confidence, details=details)
     change.cause = replace(change.cause, confidence=claim.confidence)
-    if verdict and not verdict.allowed:
-        change.remove(fact, "refused")
-        statement = change.snapshot.statement_of(fact)
-        change.update(statement, "refused", details=statement.details | {"check": "refused", "reason": verdict.reason})
-    else:
-        change.remove(fact, "allowed" if verdict else "unchecked")
+    if verdict is None:
+        change.remove(fact, "unchecked")
+        _without_endpoint(change, claim, policy, review_below)
+    elif verdict.allowed:
+        change.remove(fact, "allowed")
         propose(change, claim, policy.slots, review_below)
+    else:
+        change.remove(fact, "refused")
+        _refuse(change, fact, verdict.reason)
     sort_out(change, fact.cites(), policy.slots)
 
 
-def _as_claim(claim: Fact) -> Fact:
-    return replace(claim, details=claim.details | {"check": "unverified"})
+def _without_endpoint(change: Change, claim: Fact, policy: Policy, review_below: float) -> Fact | None:
+    """The stored entity can refuse it. It cannot allow it: what passes is still only the user's claim."""
+    entity = operated_on(change.snapshot, claim, policy.entity_types)
+    if entity and is_refused(entity, claim, policy.entity_types):
+        _refuse(change, claim, f"The status of the {entity.type} rules this out.")
+        return None
+    details = claim.details | {"check": "unverified"} | ({"checked_against": entity.type} if entity else {})
+    claim = replace(claim, details=details, subject_id=entity.key if entity else claim.subject_id)
+    return propose(change, claim, policy.slots, review_below)
+
+
+def _refuse(change: Change, claim: Fact, reason: str) -> None:
+    statement = change.snapshot.statement_of(claim)
+    change.update(statement, "refused", details=statement.details | {"check": "refused", "reason": reason})
 
 
 def _client(_: Engine) -> BusinessCheck:

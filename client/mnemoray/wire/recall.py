@@ -4,6 +4,7 @@ from typing import Any
 
 from pydantic import Field, field_validator
 
+from mnemoray.wire.entities import Entity
 from mnemoray.wire.fields import MAX_ITEMS, Id, Ids, Query, Request, Response, Time, Zone, example
 from mnemoray.wire.memories import Memory, MemoryKind
 
@@ -68,7 +69,7 @@ class Context(Response):
     tokens: int
     """An estimate of the prompt's size that errs high."""
     memories: list[Memory]
-    entities: list[dict[str, Any]] = Field(default_factory=list)
+    entities: list[Entity] = Field(default_factory=list)
     degraded: list[str] = Field(default_factory=list)
 
 

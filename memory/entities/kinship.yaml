@@ -1,0 +1,27 @@
+# A role that includes others.
+covers:
+  child: [son, daughter, stepson, stepdaughter]
+  parent: [father, mother]
+  sibling: [brother, sister]
+  grandparent: [grandfather, grandmother]
+  grandchild: [grandson, granddaughter]
+  parent_in_law: [father_in_law, mother_in_law]
+  pet: [dog, cat, rabbit, bird, hamster, horse]
+# If B is A's <listed role>, then A is B's <key>.
+inverse:
+  parent: [son, daughter, child]
+  child: [father, mother, parent]
+  sibling: [brother, sister, sibling]
+  grandparent: [grandson, granddaughter, grandchild]
+  grandchild: [grandfather, grandmother, grandparent]
+  spouse: [spouse]
+  partner: [partner]
+  cousin: [cousin]
+  friend: [friend]
+  colleague: [colleague]
+  neighbour: [neighbour]
+  roommate: [roommate]
+  classmate: [classmate]
+  student: [teacher]
+  teacher: [student]
+  patient: [doctor, dentist, therapist]
