@@ -5,7 +5,7 @@ from memory.audit.entries import entries_about
 from memory.change import Cause
 from memory.engine import Engine
 from memory.errors import NotFoundError
-from memory.listing import Kept, find_memory
+from memory.listing import Kept, Listed, find_listed
 from memory.records import Fact
 from memory.snapshot import Snapshot
 from mnemoray.wire.memories import History, HistoryEntry
@@ -21,7 +21,7 @@ def history(engine: Engine, caller: Caller, memory_id: str) -> History:
         deleted = memory_id not in snapshot.records
         if deleted and caller.domains is not None:
             raise NotFoundError("No memory has this id.")
-        record = None if deleted else find_memory(snapshot, caller, memory_id, engine.clock())
+        record = None if deleted else find_listed(snapshot, caller, memory_id, engine.clock())
         for row in rows:
             cause: Cause = user.open(row.sealed, "audit", Cause)
             value, evidence = _words(snapshot, caller, record, cause, row.revision) if record else (None, None)
@@ -35,7 +35,7 @@ def history(engine: Engine, caller: Caller, memory_id: str) -> History:
 
 
 def _words(
-    snapshot: Snapshot, caller: Caller, record: Kept, cause: Cause, revision: int
+    snapshot: Snapshot, caller: Caller, record: Listed, cause: Cause, revision: int
 ) -> tuple[str | None, str | None]:
     statement = snapshot.statements.get(cause.statement_id or "") or snapshot.statements.get(record.id)
     evidence = _at(statement, statement.text, revision) if statement and caller.sees(statement.domain) else None

@@ -69,7 +69,7 @@ class BusinessCheck:
         for attempt in range(MAX_TRIES):
             if not breaker.allows():
                 break
-            outcome = self._try(url, _headers(str(payload["id"]), body, signer), body, deadline)
+            outcome = self._try(url, signed_headers(str(payload["id"]), body, signer), body, deadline)
             breaker.record(isinstance(outcome, Verdict))
             if isinstance(outcome, Verdict):
                 return outcome
@@ -124,7 +124,7 @@ class BusinessCheck:
         return Verdict(answer.allowed, (answer.reason or "")[:MAX_REASON_LENGTH], confidence)
 
 
-def _headers(message_id: str, body: str, signer: Webhook | None) -> dict[str, str]:
+def signed_headers(message_id: str, body: str, signer: Webhook | None) -> dict[str, str]:
     now = datetime.now(UTC)
     headers = {
         "content-type": "application/json",

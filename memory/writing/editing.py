@@ -5,9 +5,11 @@ from msgspec.structs import replace
 from memory.access.caller import Caller
 from memory.change import Change
 from memory.engine import Engine
+from memory.entities.anchors import drop_anchor
+from memory.entities.records import Anchor
 from memory.errors import ConflictError, InvalidError
 from memory.language.values import mentions
-from memory.listing import Kept, find_memory, present
+from memory.listing import Kept, find_listed, find_memory, present
 from memory.policy.tenants import Policy
 from memory.privacy.masking import Masked, mask
 from memory.records import Evidence, Fact, Statement, Wording
@@ -26,7 +28,11 @@ def delete_memory(engine: Engine, caller: Caller, memory_id: str) -> None:
     caller.require("write")
     user, slots = engine.users.owning(caller, memory_id), engine.policies.of(caller.tenant).slots
     with engine.users.change(user, caller.cause("delete")) as change:
-        delete(change, find_memory(change.snapshot, caller, memory_id, change.now), slots)
+        record = find_listed(change.snapshot, caller, memory_id, change.now)
+        if isinstance(record, Anchor):
+            drop_anchor(change, record)
+        else:
+            delete(change, record, slots)
         changed = change.changed()
     encode_reworded(engine, user, changed)
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from memory.access.caller import Caller
 from memory.change import Change
+from memory.entities.anchors import forget_anchors, note_anchors, settled_reference
 from memory.policy.rules import SLOT_ACTIONS, RuleMatch
 from memory.policy.tenants import Policy
 from memory.records import Fact, Statement
@@ -43,7 +44,9 @@ class Learner:
         cause = self.caller.cause("message", "auto" if self.caller.key_id else "system")
         self.change.cause = replace(cause, model=reading.model, statement_id=said.id)
         matches = self.policy.rules.apply(said.text) if said.speaker != "assistant" else []
-        reading = _joined(reading, matches, said)
+        reading, types = _joined(reading, matches, said), self.policy.entity_types
+        if reading.kind == "vague" and (meant := settled_reference(self.change, self.caller, types, said)):
+            said, reading = replace(said, details=said.details | meant), with_fields(reading, kind="statement")
         forgets = [op for op in reading.operations if op.action == "forget"]
         operations = [op for op in reading.operations if op.action != "forget"]
         if reading.kind == "forget":
@@ -53,6 +56,8 @@ class Learner:
                 return Learned("skipped", "forgotten" if touched else "nothing_matched_to_forget")
         elif reason := refuse_read(said.text, reading):
             self._withdraw(said)
+            if reason != "secret":
+                note_anchors(self.change, self.caller, types, said, None)
             return Learned("skipped", reason)
         elif reading.kind == "passing" and not operations:
             said = replace(said, passing=True, expires_at=occasion.said_at + PASSING_LIFE)
@@ -62,6 +67,8 @@ class Learner:
         learned = self._store(with_fields(occasion, statement=said), operations, matches, order)
         if reading.kind == "forget" and (stored := self.change.snapshot.statements.get(learned.statement_id or "")):
             cut(self.change, stored, [op.evidence for op in forgets], self.policy.slots)
+        elif reading.kind != "forget":
+            note_anchors(self.change, self.caller, types, said, learned.statement_id)
         return learned
 
     def _store(
@@ -112,7 +119,8 @@ class Learner:
         subject = find_subject(self.change.snapshot, said.speaker, operation.subject)
         if subject is None:
             return 0
-        return forget(self.change, self.caller, subject, operation.target, operation.value, self.policy.slots)
+        touched = forget(self.change, self.caller, subject, operation.target, operation.value, self.policy.slots)
+        return touched + forget_anchors(self.change, self.caller, operation.value)
 
     def _withdraw(self, said: Statement) -> None:
         """It is in the store only if it came while the tagger was down."""
