@@ -3,6 +3,7 @@
 from mnemoray.calls.behaviour import BehaviourCalls
 from mnemoray.calls.backups import BackupCalls
 from mnemoray.calls.conversation import ConversationCalls
+from mnemoray.calls.entities import EntityCalls
 from mnemoray.calls.erasures import ErasureCalls
 from mnemoray.calls.evidence import EvidenceCalls
 from mnemoray.calls.freshness import FreshnessCalls
@@ -20,6 +21,7 @@ class Calls(
     ConversationCalls,
     SessionCalls,
     MemoryCalls,
+    EntityCalls,
     BehaviourCalls,
     FreshnessCalls,
     IdentityCalls,

@@ -5,6 +5,7 @@ import sys
 import typer
 
 from cluster.cli import backups, conversation, demo, erasures, evidence, freshness, keys, memories, policy, reviews, server, vectors
+from cluster.cli import entities
 from cluster.cli.output import printable
 from memory import errors
 from mnemoray import MnemorayError
@@ -20,6 +21,8 @@ app = typer.Typer(
 for commands in (server.app, demo.app, conversation.app, erasures.top, backups.app):
     app.add_typer(commands)
 app.add_typer(memories.app, name="memories")
+app.add_typer(entities.app, name="entities")
+app.add_typer(entities.cdc, name="cdc")
 app.add_typer(freshness.app, name="freshness")
 app.add_typer(freshness.trials, name="trials")
 app.add_typer(reviews.app, name="reviews")
