@@ -1,7 +1,7 @@
 """Erases a user with many memories, and measures how long it takes and what another user feels meanwhile.
 
-The neighbour alternates a recall and a write on one connection: first on a quiet service, then from the erasure's answer
-until it is completed. Loading takes most of the run, since every memory is encoded.
+The neighbour alternates a recall and a write on one connection: first on a quiet service, then from the erasure's
+answer until it is completed. Loading takes most of the run, since every memory is encoded.
 """
 
 import secrets

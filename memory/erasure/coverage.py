@@ -15,7 +15,6 @@ UNOWNED = {
     "schedules": "Holds no personal data.",
     "erasures": "The proof of the erasure: counts, times and a keyed hash.",
     "slot_recalls": "Counts for a whole tenant.",
-    "clusters": "Only what many people have in common. Built again from those who remain.",
     "reconciliations": "Counts for a whole tenant.",
     "clusters": "Preferences that at least ten people hold, rebuilt each night.",
     "vector_feeds": "Revision numbers under a random epoch. The Milvus job removes them after its last sweep.",
@@ -39,7 +38,8 @@ def uncovered(tables: MetaData) -> list[str]:
     def covered(table: Table) -> bool:
         if "owner" not in table.c:
             return table.name in UNOWNED
-        leads = [next(iter(index.columns), None) for index in (table.primary_key, *table.indexes)]
+        keys = [table.primary_key.columns, *(index.columns for index in table.indexes)]
+        leads = [next(iter(columns), None) for columns in keys]
         return leads[0] is not None and any(column is table.c.owner for column in leads)
 
     return sorted(table.name for table in tables.tables.values() if not covered(table))

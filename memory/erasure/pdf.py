@@ -6,6 +6,7 @@ from typing import cast
 
 import yaml
 from fpdf import FPDF
+from fpdf.enums import WrapMode
 from fpdf.fonts import TTFFont
 
 from mnemoray.wire.evidence import Signed
@@ -46,7 +47,8 @@ def receipt_pdf(receipt: Signed) -> bytes:
 def _paragraph(pdf: FPDF, text: str, size: int) -> None:
     pdf.set_font("noto", size=size)
     for line in text.splitlines():
-        pdf.multi_cell(0, size * 0.55, line, align="L", new_x="LMARGIN", wrapmode="WORD" if line.isascii() else "CHAR")
+        wrap = WrapMode.WORD if line.isascii() else WrapMode.CHAR
+        pdf.multi_cell(0, size * 0.55, line, align="L", new_x="LMARGIN", wrapmode=wrap)
     pdf.ln(5)
 
 

@@ -86,10 +86,10 @@ def test_writes_that_race_an_erasure_leave_nothing(new_app, new_database):
     epoch, written = fill(app), threading.Semaphore(0)
 
     def write_until_refused(writer):
-        for turn in counter():
-            if not (response := write(app.admin, f"Note {turn} of writer {writer}.")).is_success:
-                return response.status_code
+        turns = counter()
+        while (response := write(app.admin, f"Note {next(turns)} of writer {writer}.")).is_success:
             written.release()
+        return response.status_code
 
     with ThreadPoolExecutor(3) as pool:
         refusals = pool.map(write_until_refused, range(3))
