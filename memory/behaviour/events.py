@@ -57,7 +57,9 @@ def add_events(engine: Engine, caller: Caller, request: AddEvents) -> EventsAdde
     return EventsAdded(stored=stored, duplicates=len(events) - stored)
 
 
-def store_events(connection: Connection, user: User, events: Iterable[Event], now: datetime) -> int:
+def store_events(
+    connection: Connection, user: User, events: Iterable[Event], now: datetime, *, capped: bool = True
+) -> int:
     """Returns how many were new. The transaction must hold the user's row."""
     by_day: dict[int, list[Event]] = defaultdict(list)
     for event in events:
@@ -69,7 +71,7 @@ def store_events(connection: Connection, user: User, events: Iterable[Event], no
     for day, arrived in by_day.items():
         known = held.get(day, [])
         merged = {(event.at, event.intent, event.page): event for event in (*arrived, *known)}
-        if len(merged) > MAX_EVENTS_A_DAY:
+        if capped and len(merged) > max(MAX_EVENTS_A_DAY, len(known)):
             raise InvalidError(f"events: a user may have {MAX_EVENTS_A_DAY:,} on one day. Send only what matters.")
         if len(merged) > len(known):
             stored += len(merged) - len(known)

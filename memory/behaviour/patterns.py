@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta, tzinfo
 from math import comb, exp
-from statistics import median
+from statistics import fmean
 
 from memory.behaviour.events import Event
 
@@ -15,9 +15,10 @@ SURE_ABOVE = 0.85
 FEWEST_WEEKS = 4
 TOLERANCE_MIN = 45
 _STEP_MIN, DAY_MIN, _WEEK_MIN = 15, 24 * 60, 7 * 24 * 60
-_WINDOWS_A_WEEK = 7 * 16 * 60 / (2 * TOLERANCE_MIN)
+_WINDOW_MIN = 2 * TOLERANCE_MIN
+_WINDOWS_A_WEEK = 7 * 16 * 60 / _WINDOW_MIN
 """In waking hours."""
-_CHANCE_BELOW = 0.01
+_CHANCE_BELOW = 0.001
 _HOME_FROM = timedelta(days=28)
 _AWAY_WITHIN = timedelta(days=4)
 _MONDAY = datetime(2001, 1, 1)  # noqa: DTZ001
@@ -75,7 +76,11 @@ def _patterns(events: list[Event], calendar: _Calendar) -> Iterator[Pattern]:
     for time in times:
         by_step[time % _WEEK_MIN // _STEP_MIN].append(time)
     weeks = max(1.0, (calendar.now - events[0].at) / timedelta(weeks=1))
-    by_chance = 1 - exp(-len({time // (2 * TOLERANCE_MIN) for time in times}) / weeks / _WINDOWS_A_WEEK)
+
+    def by_chance(minute: int) -> float:
+        """That some week has the intent in this window, judging by how often it comes at other times of day."""
+        others = {t // _WINDOW_MIN for t in times if (t - minute + TOLERANCE_MIN) % DAY_MIN > _WINDOW_MIN}
+        return 1 - exp(-len(others) / weeks / (_WINDOWS_A_WEEK - 7))
 
     def around(minute: int) -> dict[int, int]:
         """By week, the time that is nearest to this minute of it."""
@@ -88,19 +93,19 @@ def _patterns(events: list[Event], calendar: _Calendar) -> Iterator[Pattern]:
     for step in by_step:
         if len(hits := around(step * _STEP_MIN + _STEP_MIN // 2)) < FEWEST_WEEKS:
             continue
-        middle = median(_gap(time, step * _STEP_MIN) for time in hits.values())
+        middle = fmean(_gap(time, step * _STEP_MIN) for time in hits.values())
         minute = (step + round(middle / _STEP_MIN)) * _STEP_MIN % _WEEK_MIN
         if len(hits := around(minute)) < FEWEST_WEEKS:
             continue
         kept, due = len(hits), len({*hits, *calendar.occasions(minute, min(hits))})
         confidence = (kept + 0.5) / (due + 1)
         # What is done all day long falls in any window every week, and is no habit of that hour.
-        if confidence > SURE_ABOVE and comb(due, kept) * by_chance**kept * _WINDOWS_A_WEEK < _CHANCE_BELOW:
+        if confidence > SURE_ABOVE and comb(due, kept) * by_chance(minute) ** kept * _WINDOWS_A_WEEK < _CHANCE_BELOW:
             spread = sum(abs(_gap(time, minute)) for time in hits.values())
             candidates.append((-kept, spread, minute, Pattern(minute, confidence, times[hits[min(hits)]])))
     taken: list[int] = []
     for _, _, minute, pattern in sorted(candidates, key=lambda candidate: candidate[:3]):
-        if all(abs(_gap(minute, other)) > 2 * TOLERANCE_MIN for other in taken):
+        if all(abs(_gap(minute, other)) > _WINDOW_MIN for other in taken):
             taken.append(minute)
             yield pattern
 

@@ -36,7 +36,7 @@ def restore(engine: Engine, caller: Caller, memory_id: str) -> Memory:
     caller.require("write")
     user, slots = engine.users.owning(caller, memory_id), engine.policies.of(caller.tenant).slots
     with engine.users.change(user, caller.cause("restore")) as change:
-        record = _kept(change, caller, memory_id)
+        record = find_memory(change.snapshot, caller, memory_id, change.now)
         return present(change.snapshot, _thaw(change, record, slots) if record.status == "archived" else record)
 
 
@@ -48,18 +48,11 @@ def confirm(engine: Engine, caller: Caller, memory_id: str, request: Confirm) ->
     if request.text or request.value:
         edit_memory(engine, caller, memory_id, EditMemory(text=request.text, value=request.value))
     with engine.users.change(user, caller.cause("confirm")) as change:
-        record = _kept(change, caller, memory_id)
+        record = find_memory(change.snapshot, caller, memory_id, change.now)
         _require_active(record.status)
         record = _renewed(change, record, slots)
         details = record.details | {CONFIRMED: change.now.isoformat(timespec="seconds")}
         return present(change.snapshot, change.update(record, "confirmed", details=details))
-
-
-def _kept(change: Change, caller: Caller, memory_id: str) -> Kept:
-    record = find_memory(change.snapshot, caller, memory_id, change.now)
-    if not isinstance(record, Kept):
-        raise ConflictError("Only facts, notes and inferences are confirmed or restored.")
-    return record
 
 
 def _require_active(status: str) -> None:

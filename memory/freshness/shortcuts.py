@@ -75,8 +75,8 @@ def drop_old_shortcuts(engine: Engine) -> None:
 def _suggest(change: Transaction, one: Heard) -> None:
     text = one.masked.text
     if all(words(known.text) != words(text) for known in change.snapshot.of(Suggestion).values()):
-        fields = {"text": text, "domain": domain_of(one.encoding)}
-        suggestion = Suggestion(id=new_id(), profile_id=change.snapshot.profile.id, suggested_at=change.now, **fields)
+        domain, profile_id = domain_of(one.encoding), change.snapshot.profile.id
+        suggestion = Suggestion(id=new_id(), text=text, domain=domain, profile_id=profile_id, suggested_at=change.now)
         change.put(suggestion, "created", Cause("auto", "repeated request"))
         change.announce("suggestion.shortcut", shortcut_id=suggestion.id)
 

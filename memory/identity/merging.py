@@ -15,6 +15,7 @@ from memory.identity.clusters import cohorts_in, enrol
 from memory.identity.records import Merge, Traits
 from memory.identity.replay import Replay
 from memory.identity.schema import visitors
+from memory.identity.things import carry_things
 from memory.identity.tokens import NO_VISITOR, add_visitor, find_visitor, is_visitor, visitor_id
 from memory.listing import present_all
 from memory.records import new_id
@@ -63,13 +64,15 @@ def _merge(engine: Engine, caller: Caller, visitor: User, user: User) -> bool:
             return False
         if row.revision != revision:
             raise UnavailableError("The visitor was written to at the same moment. Retry the request.")
-        Replay(change, source, slots).run()
+        replay = Replay(change, source, slots)
+        replay.run()
+        carry_things(engine, change, user, source, replay)
         _carry_choices(engine, change, source, user)
         merge = Merge(
             id=new_id(),
             visitor_id=source.profile.user_id,
             memory_ids=tuple(record.id for record in change.changed() if record.is_memory()),
-            events=store_events(change.connection, user, read_events(engine, visitor), change.now),
+            events=store_events(change.connection, user, read_events(engine, visitor), change.now, capped=False),
             shared=change.connection.scalar(select(visitors.c.shared).filter_by(owner=visitor.epoch)),
         )
         change.put(merge, "merged")

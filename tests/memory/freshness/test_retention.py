@@ -1,4 +1,5 @@
 import json
+import threading
 from datetime import datetime, timedelta
 
 import pytest
@@ -41,6 +42,15 @@ def test_a_read_writes_nothing_and_a_warm_context_is_counted_too(app):
     assert commits == []
     tally.flush()
     assert len(commits) == 1 and recall_counts(app.admin) == [4]
+
+
+def test_a_replica_flushes_its_counts_unasked(app, monkeypatch):
+    monkeypatch.setattr("memory.freshness.tally.FLUSH_S", 0.01)
+    app.admin.add(JAZZ)
+    committed = threading.Event()
+    event.listen(app.engine.database._writer, "checkin", lambda *_: committed.set())
+    app.admin.context()
+    assert committed.wait(60) and recall_counts(app.admin) == [1]
 
 
 def test_counts_outlast_a_failed_flush(app, monkeypatch):

@@ -43,10 +43,11 @@ def test_the_history_moves_through_arbitration_with_an_audit_entry(new_app, new_
 
 @pytest.mark.parametrize("seed", range(8))
 def test_a_merge_ends_as_if_one_user_had_said_it_all(web, browser, seed):
+    """Each message is worded anew: of the very same words, only the first and the last time are stored."""
     chance, visitor = random.Random(seed), browser(with_rules(web))
     for day in range(1, 13):
         words = chance.choice(["My berth is {}.", "My berth is {}.", "I vacated berth {}.", "My hold has {}."])
-        message = said(words.format(chance.choice(["north", "south", "west"])), day)
+        message = said(f"Log {day}: " + words.format(chance.choice(["north", "south", "west"])), day)
         for user in ("whole", chance.choice(["ana", visitor.id])):
             web.say(message, user=user)
     visitor.sign_in()
@@ -102,3 +103,19 @@ def test_a_merge_needs_the_token_and_a_person(web, browser):
     assert merge(web, visitor, other.id).status_code == merge(web, visitor, visitor.id).status_code == 422
     assert merge(web.with_key(scopes=["write"], user_id="bob"), visitor, "ana").status_code == 404
     assert merge(web.with_key(scopes=["write"], domains=["work"]), visitor, "ana").status_code == 403
+
+
+def test_entities_come_along_and_the_later_state_stands(web, browser):
+    def put(user, order, status, day):
+        entity = {"type": "order", "id": order, "state": {"status": status}, "updated_at": f"2026-01-0{day}T00:00Z"}
+        web.call("POST", "/v1/entities", {"user_id": user, "entities": [entity]})
+
+    visitor = browser(web)
+    put("ana", "A-1001", "shipped", 2)
+    put(visitor.id, "A-1001", "paid", 1)
+    put(visitor.id, "B-2002", "paid", 1)
+    visitor.sign_in()
+    found = [
+        web.call("POST", "/v1/resolve", {"user_id": "ana", "text": text})["entity"] for text in ("A-1001", "B-2002")
+    ]
+    assert [entity["status"] for entity in found] == ["shipped", "paid"]
