@@ -21,7 +21,7 @@ class StoredEntity(Record, frozen=True, kw_only=True, tag="entity"):
     aliases: tuple[str, ...] = ()
     names: tuple[str, ...] = ()
     contents: tuple[str, ...] = ()
-    summary: dict[str, Any] = {}
+    summary: dict[str, Any]
     partial: bool = False
     state_hash: str
     status: str | None = None

@@ -24,9 +24,14 @@ from memory.stores.rows import User
 from memory.stores.users import Transaction
 from memory.writing.forms import Slots, put_form, read_form
 from memory.writing.lookup import Claims
-from mnemoray.wire.entities import NewEntity, OneEntity
+from mnemoray.wire.entities import NewEntity
+from mnemoray.wire.fields import Id, Request
 from mnemoray.wire.inference import Encoding, Operation
 from mnemoray.wire.memories import NewMemory
+
+
+class _Owner(Request):
+    user_id: Id
 
 
 @dataclass(frozen=True)
@@ -53,7 +58,7 @@ def read_wanted(event: Event, table: TableMapping, policy: Policy, now: datetime
     row = event.row
     if row is None or row[table.user] is None or not as_text(row[table.user]).strip():
         return Wanted()
-    wanted = Wanted(validated(OneEntity, {"user_id": as_text(row[table.user]), "type": "-", "id": "-"}, "").user_id)
+    wanted = Wanted(validated(_Owner, {"user_id": as_text(row[table.user])}, "its user").user_id)
     if table.entity:
         wanted.entity = _entity(event, row, table.entity)
         at = event.position.time(now)
