@@ -23,3 +23,8 @@ class Gateway:
 
     def __serve_build_asgi_app__(self) -> FastAPI:
         return build_app(self.engine)
+
+    def __del__(self) -> None:
+        """Serve calls this when it stops the replica."""
+        if engine := vars(self).pop("engine", None):
+            engine.close()

@@ -13,6 +13,8 @@ from memory.writing.lookup import Claims
 from memory.writing.notes import sort_out
 
 Slots = Mapping[str, Slot]
+MAX_REPEATS = 30
+"""Of the times that one statement was said, the first and the latest are kept, to place claims that arrive late."""
 
 
 def propose(change: Change, fact: Fact, slots: Slots, review_below: float) -> Fact | None:
@@ -151,9 +153,8 @@ def _backdated(fact: Fact, rivals: list[Fact]) -> Fact:
 def _add_evidence(change: Change, known: Fact, fact: Fact) -> Fact:
     evidence = known.evidence
     for new in fact.evidence:
-        # Of one statement said many times, the first and the last time are enough.
-        same = sorted((e for e in (*evidence, new) if e.statement_id == new.statement_id), key=_time)
-        evidence = tuple(e for e in dict.fromkeys((*evidence, new)) if e not in same or e in (same[0], same[-1]))
+        same = sorted((e for e in {*evidence, new} if e.statement_id == new.statement_id), key=_time)
+        evidence = tuple(e for e in dict.fromkeys((*evidence, new)) if e not in same[1 : 1 - MAX_REPEATS])
     return change.update(
         known,
         "confirmed",
