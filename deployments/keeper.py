@@ -2,14 +2,18 @@
 
 import threading
 import time
+from functools import partial
+from typing import cast
 
 from ray.serve.handle import DeploymentHandle
 
 from deployments.failures import log_failure
 from deployments.gateway import remote_engine
+from deployments.trainer import dispatch
 from memory.engine import Engine
 from memory.settings import MemorySettings
 from memory.upkeep.schedule import Job, all_jobs, run_if_due
+from models.settings import ModelSettings
 
 POLL_S = 1.0
 SCHEDULE_POLL_S = 20.0
@@ -24,7 +28,8 @@ class Keeper:
         self, settings: MemorySettings, encoder: DeploymentHandle, tagger: DeploymentHandle
     ) -> None:
         self.engine = remote_engine(settings.model_copy(update={"cache_mb": CACHE_MB}), encoder, tagger)
-        for job in all_jobs():
+        models = cast(ModelSettings, settings)  # the cluster's one settings object is both
+        for job in [*all_jobs(), Job("training", partial(dispatch, models=models))]:
             threading.Thread(target=_repeat, args=(self.engine, job), name=job.name, daemon=True).start()
 
 

@@ -35,3 +35,9 @@ class ModelSettings(BaseModel):
     """The base URL of an OpenAI-compatible endpoint."""
     tagger_api_key: SecretStr | None = None
     """The key for that endpoint."""
+    training_cpus: int = Field(1, ge=1)
+    """The cores that a training job takes, unless it asks for another number."""
+    training_gpus: float = Field(0, ge=0, le=1)
+    """The share of a GPU that it takes."""
+    training_nice: int = Field(10, ge=0, le=19)
+    """How readily it yields its cores to serving, from 0 (not at all) to 19."""
