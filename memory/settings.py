@@ -5,6 +5,10 @@ from pathlib import Path
 from platformdirs import user_data_path
 from pydantic import BaseModel, ConfigDict, Field, SecretStr
 
+from memory.privacy.sealing import Cipher
+
+MIN_MASTER_KEY_CHARS = 16
+
 
 class MemorySettings(BaseModel):
     model_config = ConfigDict(use_attribute_docstrings=True)
@@ -17,8 +21,22 @@ class MemorySettings(BaseModel):
     """PostgreSQL or MySQL/MariaDB, in place of SQLite."""
     keys_url: SecretStr | None = None
     """A second database, for users' keys."""
-    master_key: SecretStr | None = Field(None, min_length=16)
+    master_key: SecretStr | None = Field(None, min_length=MIN_MASTER_KEY_CHARS)
     """Wraps users' keys. If unset, one is generated and kept in the data folder."""
+    master_key_file: Path | None = None
+    """A file that holds the master key, in place of the variable."""
+    pkcs11_module: Path | None = None
+    """The library of a PKCS#11 token, which then makes and keeps the master key."""
+    pkcs11_token: str = "mnemoray"
+    """That token's label."""
+    pkcs11_pin: SecretStr | None = None
+    """That token's user PIN."""
+    cipher: Cipher = "aes-256-gcm"
+    """What new values are sealed with: `aes-256-gcm` or `sm4-gcm`. Values of both stay readable."""
+    tls_ca: Path | None = None
+    """A private CA (PEM), which is trusted for SQL, Redis and Milvus in place of the system's."""
+    plaintext_hosts: str = ""
+    """Hosts besides loopback that may be reached without verified TLS, separated by commas."""
     redis_url: SecretStr | None = None
     """Holds sessions and warm context; needed for more than one Gateway replica."""
     milvus_uri: SecretStr | None = None
@@ -31,6 +49,8 @@ class MemorySettings(BaseModel):
     """The age at which audit entries move to the archive."""
     backup_dir: Path | None = None
     """Where backups that are asked for over HTTP go. Keep it outside the data folder."""
+    artifacts_uri: str | None = None
+    """Where trained weights go: a path or URI that every node can reach. If unset, in the data folder."""
     review_below: float = Field(0.7, ge=0, le=1)
     """A fact less sure than this waits for a reviewer."""
     keep_assistant: bool = False

@@ -18,6 +18,8 @@ UNOWNED = {
     "reconciliations": "Counts for a whole tenant.",
     "clusters": "Preferences that at least ten people hold, rebuilt each night.",
     "vector_feeds": "Revision numbers under a random epoch. The Milvus job removes them after its last sweep.",
+    "training_jobs": "Settings and figures for a whole tenant.",
+    "model_versions": "Figures, and random epochs. The next fit withdraws the weights that learned from the person.",
     "audit_links": "Hashes of ciphertext, under a random epoch.",
     "audit_checkpoints": "Signed hashes of the chain.",
 }
