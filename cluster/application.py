@@ -10,11 +10,13 @@ from ray.serve.handle import DeploymentHandle
 
 from cluster.serve_config import Arguments, Options, check_gateway_replicas
 from cluster.settings import Settings, load_settings
+from cluster.tls import check_node_links, check_tagger_link
 from deployments.encoder import Encoder
 from deployments.gateway import Gateway
 from deployments.keeper import Keeper
 from deployments.tagger import Tagger
 from memory.errors import SetupError
+from memory.keys.master import Master
 from memory.opening import prepare
 from memory.vectors.lite import lite_path
 
@@ -39,11 +41,15 @@ class Ingress(Gateway):
 def build(arguments: Arguments) -> serve.Application:
     """The builder that ray_config.yaml names. The settings are those in the environment of the Ray cluster."""
     settings = load_settings()
-    shared = settings.database_url and settings.keys_url and settings.master_key
-    if not shared and sum(node["Alive"] for node in ray.nodes()) > 1:
+    shared = settings.database_url and settings.keys_url and Master(settings).source != "data folder"
+    nodes = [node["NodeManagerAddress"] for node in ray.nodes() if node["Alive"]]
+    if not shared and len(nodes) > 1:
         raise SetupError(
             "Nodes do not share a data folder; set MNEMORAY_DATABASE_URL, MNEMORAY_KEYS_URL and MNEMORAY_MASTER_KEY."
         )
+    if len(nodes) > 1:
+        check_node_links(settings, nodes)
+    check_tagger_link(settings)
     if lite_path(settings):
         raise SetupError("Only `mnemoray up` can share Milvus Lite; set MNEMORAY_MILVUS_URI to a server.")
     prepare(settings, settings.encoder_model)

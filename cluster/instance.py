@@ -17,6 +17,8 @@ KILL_TIMEOUT_S = 10
 
 class Instance(BaseModel):
     url: str
+    """Plain HTTP on loopback, for the local CLI."""
+    tls_url: str | None = None
     data_dir: Path
     folder: Path
     """Ray's temporary files. It is also the working folder of every process of this instance."""

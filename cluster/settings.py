@@ -20,6 +20,10 @@ class Settings(BaseSettings, MemorySettings, ModelSettings):
     """Where `mnemoray up` listens: 127.0.0.1, or 0.0.0.0 for every interface."""
     port: int = Field(8420, ge=1, le=65535)
     """The port that `mnemoray up` listens on."""
+    tls_cert: Path | None = None
+    """A certificate chain (PEM). With it, `mnemoray up` serves TLS 1.3 and nothing older."""
+    tls_key: Path | None = None
+    """That certificate's private key (PEM, unencrypted)."""
 
     # Replicas run in another working folder, so every path is made absolute here.
 

@@ -14,10 +14,11 @@ from typing import NoReturn
 
 from cluster.data_folder import own
 from cluster.instance import FOLDER_PREFIX, Instance
-from cluster.ports import claim_port
+from cluster.ports import claim_port, free_ports
 from cluster.ray_environment import ray_environment
 from cluster.serve_config import read_config
 from cluster.settings import Settings
+from cluster.tls import TlsPort, check_listening, check_tagger_link
 from memory.errors import SetupError
 from memory.vectors.lite import sharing_lite
 
@@ -42,11 +43,17 @@ def serving(settings: Settings, config_path: Path, say: Callable[[str], None]) -
     config = read_config(config_path, settings)
     _on_stop_signal(_interrupt)
     host, port = config.http_options["host"], config.http_options["port"]
-    url = f"http://{'127.0.0.1' if host == '0.0.0.0' else host}:{port}"
+    check_listening(settings, host)
+    check_tagger_link(settings)
+    tls = None
+    if settings.tls_cert and settings.tls_key:
+        tls = TlsPort(host, port, free_ports(1)[0], settings.tls_cert, settings.tls_key)
+        config.http_options |= {"host": "127.0.0.1", "port": tls.inner_port}
+    url = _url("http", config.http_options["host"], config.http_options["port"])
     with (
         own(settings.data_dir),
         claim_port(host, port),
-        _node(settings.data_dir, url) as server,
+        _node(settings.data_dir, url, tls) as server,
         sharing_lite(settings, server.instance.folder) as settings,
     ):
         _prepare(settings, say)  # meanwhile the node imports Ray
@@ -61,6 +68,10 @@ def serving(settings: Settings, config_path: Path, say: Callable[[str], None]) -
         yield server
 
 
+def _url(scheme: str, host: str, port: int) -> str:
+    return f"{scheme}://{'127.0.0.1' if host == '0.0.0.0' else host}:{port}"
+
+
 def _prepare(settings: Settings, say: Callable[[str], None]) -> None:
     from cluster.preparation import prepare_models
     from memory.opening import prepare
@@ -72,19 +83,21 @@ def _prepare(settings: Settings, say: Callable[[str], None]) -> None:
 
 
 @contextmanager
-def _node(data_dir: Path, url: str) -> Iterator[Server]:
+def _node(data_dir: Path, url: str, tls: TlsPort | None) -> Iterator[Server]:
     folder = Path(tempfile.mkdtemp(prefix=FOLDER_PREFIX, dir="/tmp")).resolve()  # TMPDIR may be too long for sockets
+    environment = ray_environment(folder)
     # Ray puts the working folder on its workers' import path, where the user's own `models` would hide ours.
     node = subprocess.Popen(
         [sys.executable, "-m", "cluster.node"],
         cwd=folder,
-        env=ray_environment(folder),
+        env=tls.added_to(environment, folder) if tls else environment,
         stdin=subprocess.PIPE,
         stdout=sys.stderr,
         bufsize=0,
         start_new_session=True,
     )
-    instance = Instance(url=url, data_dir=data_dir.resolve(), folder=folder, session=node.pid)
+    tls_url = _url("https", tls.host, tls.port) if tls else None
+    instance = Instance(url=url, tls_url=tls_url, data_dir=data_dir.resolve(), folder=folder, session=node.pid)
     try:
         instance.write()
         yield Server(instance, node)

@@ -13,6 +13,7 @@ import httpx
 from pydantic_core import to_jsonable_python
 
 from mnemoray.errors import MnemorayError, UnauthenticatedError, UnavailableError, error_from
+from mnemoray.links import allows_plaintext, plaintext_refusal, trusting
 
 Result = TypeVar("Result")
 Item = TypeVar("Item")
@@ -52,6 +53,18 @@ def _given(fields: Mapping[str, Any]) -> dict[str, Any]:
     return {name: None if value is NULL else value for name, value in fields.items() if value is not None}
 
 
+def _link_options(url: httpx.URL, tls_ca: str | os.PathLike[str] | None, plaintext_hosts: str | None) -> dict[str, Any]:
+    if url.scheme == "http":
+        if not allows_plaintext(url.host, plaintext_hosts or os.environ.get("MNEMORAY_PLAINTEXT_HOSTS", "")):
+            raise MnemorayError(plaintext_refusal("The API key", url.host, "Use https://"), "plaintext_refused")
+        return {}
+    tls_ca = tls_ca or os.environ.get("MNEMORAY_TLS_CA")
+    try:
+        return {"verify": trusting(tls_ca)} if tls_ca else {}
+    except OSError:
+        raise MnemorayError(f"{tls_ca} is not a readable file of PEM certificates.") from None
+
+
 class Transport:
     _http: httpx.Client | httpx.AsyncClient
     _http_class: type[httpx.Client] | type[httpx.AsyncClient]
@@ -63,9 +76,11 @@ class Transport:
         *,
         timeout_s: float = 120,
         retries: int = 3,
+        tls_ca: str | os.PathLike[str] | None = None,
+        plaintext_hosts: str | None = None,
         **httpx_options: Any,
     ) -> None:
-        """`url` and `api_key` default to MNEMORAY_URL and MNEMORAY_API_KEY. Other options go to httpx's client."""
+        """`url`, `api_key`, `tls_ca` and `plaintext_hosts` default to MNEMORAY_<NAME>. Other options go to httpx."""
         self.url = url or os.environ.get("MNEMORAY_URL") or DEFAULT_URL
         api_key = (api_key or os.environ.get("MNEMORAY_API_KEY", "")).strip()
         if not (api_key and api_key.isascii() and api_key.isprintable()):
@@ -75,6 +90,8 @@ class Transport:
         self._retries = retries
         is_local = httpx.URL(self.url).host in ("127.0.0.1", "localhost", "::1")
         options = {"timeout": timeout_s, "trust_env": not is_local, **httpx_options}  # a proxy cannot reach loopback
+        if "transport" not in options:  # which would decide for itself where requests go
+            options = _link_options(httpx.URL(self.url), tls_ca, plaintext_hosts) | options
         self._http = self._http_class(base_url=self.url, **options)
         self._http.headers["Authorization"] = f"Bearer {api_key}"
 
@@ -94,6 +111,9 @@ class Transport:
         """How long to wait before the next try. Raises if there is to be none."""
         if isinstance(failure, httpx.Response):
             error, asked = error_from(failure), failure.headers.get("Retry-After", "")
+        elif "CERTIFICATE_VERIFY_FAILED" in str(failure):
+            fix = "Use a host name that it lists, and give its CA as tls_ca or MNEMORAY_TLS_CA."
+            raise MnemorayError(f"The server's certificate is not trusted. {fix}", "untrusted_certificate")
         else:
             detail = f"No answer from {self._http.base_url.netloc.decode()} ({type(failure).__name__}); is it running?"
             error, asked = UnavailableError(detail, "unreachable"), ""

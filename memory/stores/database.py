@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import URL, Column, Connection, Engine, Executable, Row, Select, create_engine, event, exc, make_url
 
 from memory.errors import SetupError, UnavailableError
+from memory.stores.walls import SET_WALLS, walls
 
 AnyRow = Row[*tuple[Any, ...]]
 
@@ -23,12 +24,14 @@ _PRAGMAS = ("busy_timeout=30000", "journal_mode=WAL", "synchronous=FULL", "secur
 
 
 class Database:
-    def __init__(self, url: str | URL) -> None:
-        self.url = _with_driver(url)
+    def __init__(self, url: str | URL, driver_options: Mapping[str, Any] | None = None) -> None:
+        self.url, self._driver_options = with_driver(url), driver_options or {}
         self.dialect = self.url.get_backend_name()
         embedded = self.dialect == "sqlite"
         self._reader = self._engine("AUTOCOMMIT")
         self._writer = self._engine("AUTOCOMMIT" if embedded else "READ COMMITTED")
+        if self.dialect == "postgresql":
+            event.listen(self._reader, "do_execute", _execute_within_walls)
         # SQLite's own wait for the write lock polls with sleeps, so threads queue here first.
         self._write_turn: AbstractContextManager[Any] = threading.Lock() if embedded else nullcontext()
 
@@ -51,6 +54,7 @@ class Database:
         with _outages(), self._write_turn, self._writer.begin() as connection:
             if self.dialect == "sqlite":
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
+            self._raise_walls(connection)
             yield connection
 
     @contextmanager
@@ -61,11 +65,16 @@ class Database:
                 connection.exec_driver_sql("BEGIN")
             else:
                 connection.execution_options(isolation_level="REPEATABLE READ")
+            self._raise_walls(connection)
             yield connection
 
     def close(self) -> None:
         self._reader.dispose()
         self._writer.dispose()
+
+    def _raise_walls(self, connection: Connection) -> None:
+        if self.dialect == "postgresql":
+            connection.exec_driver_sql(SET_WALLS, walls.get())
 
     def _engine(self, isolation: str) -> Engine:
         engine = create_engine(
@@ -77,19 +86,27 @@ class Database:
             pool_timeout=10,
             pool_recycle=1800,
             pool_use_lifo=True,
-            connect_args={} if self.dialect == "sqlite" else {"connect_timeout": 5},
+            connect_args={} if self.dialect == "sqlite" else {"connect_timeout": 5, **self._driver_options},
         )
         if self.dialect == "sqlite":
             event.listen(engine, "connect", _set_pragmas)
         return engine
 
 
-def _with_driver(url: str | URL) -> URL:
+def with_driver(url: str | URL) -> URL:
     try:
         parsed = make_url(url)
         return parsed.set(drivername=_DRIVERS[parsed.get_backend_name()])
     except (exc.ArgumentError, KeyError, ValueError):
         raise SetupError("A database URL must start with sqlite:///, postgresql:// or mysql://.") from None
+
+
+def _execute_within_walls(cursor: Any, statement: str, values: Any, _: object) -> bool:
+    """A pipeline is one round trip, and one transaction."""
+    with cursor.connection.pipeline():
+        cursor.connection.execute(SET_WALLS, walls.get())
+        cursor.execute(statement, values)
+    return True
 
 
 def _set_pragmas(connection: Any, _: object) -> None:

@@ -1,16 +1,19 @@
 """The key store: master key -> root key -> one random key for each user."""
 
-import hashlib
 import os
+from collections.abc import Iterable
 
-from cryptography.exceptions import InvalidTag
 from sqlalchemy import Column, MetaData, Table, select
 
 from memory.clock import utc_now
 from memory.errors import SetupError
+from memory.keys.master import Master, Wrapping
 from memory.privacy.sealing import Sealer
+from memory.settings import MemorySettings
 from memory.stores.columns import Blob, Hex, Instant, Name
-from memory.stores.database import Database
+from memory.stores.database import AnyRow, Database
+
+CURRENT = "root"
 
 key_metadata = MetaData()
 
@@ -35,28 +38,27 @@ def has_root(database: Database) -> bool:
     return database.row(select(root_keys.c.name)) is not None
 
 
-def create_root(database: Database, master_key: str) -> None:
-    salt = os.urandom(16)
-    wrapped = _master(master_key, salt).seal(os.urandom(32), "root")
+def create_root(database: Database, master: Master) -> None:
+    wrapping = master.wrap_first(os.urandom(32))
     with database.transaction() as connection:
-        connection.execute(root_keys.insert().values(name="root", salt=salt, wrapped=wrapped, wrapped_at=utc_now()))
+        connection.execute(root_keys.insert(), wrapping._asdict() | {"name": CURRENT, "wrapped_at": utc_now()})
 
 
-def _master(master_key: str, salt: bytes) -> Sealer:
-    """Stretched, because an operator may have typed it."""
-    return Sealer(hashlib.scrypt(master_key.encode(), salt=salt, n=2**14, r=8, p=1, dklen=32))
+def unwrap_root(rows: Iterable[AnyRow], master: Master) -> bytes:
+    """Each row is the same root under another master key. There are several only during a rotation."""
+    for row in sorted(rows, key=lambda row: row.name != CURRENT):
+        if root := master.unwrap(Wrapping(row.salt, row.wrapped)):
+            return root
+    raise SetupError(
+        "The master key does not open this key store. Set MNEMORAY_MASTER_KEY, or the key's file or token, to the "
+        "key that it was last rotated to; a backup of the keys needs the one of its day."
+    )
 
 
 class Keyring:
-    def __init__(self, database: Database, master_key: str) -> None:
-        self.database = database
-        (row,) = database.rows(select(root_keys))
-        try:
-            self.root = Sealer(_master(master_key, row.salt).open(row.wrapped, "root"))
-        except InvalidTag:
-            raise SetupError(
-                "The master key does not open this key store. Set MNEMORAY_MASTER_KEY to the key that it was made with."
-            ) from None
+    def __init__(self, database: Database, settings: MemorySettings) -> None:
+        self.database, self.master, self.cipher = database, Master(settings), settings.cipher
+        self.root = Sealer(unwrap_root(database.rows(select(root_keys)), self.master), self.cipher)
 
     def create(self, epoch: str) -> None:
         with self.database.transaction() as connection:
@@ -64,7 +66,7 @@ class Keyring:
 
     def find(self, epoch: str) -> Sealer | None:
         row = self.database.row(select(user_keys.c.wrapped).where(user_keys.c.epoch == epoch))
-        return Sealer(self.root.open(row.wrapped, epoch)) if row else None
+        return Sealer(self.root.open(row.wrapped, epoch), self.cipher) if row else None
 
     def destroy(self, epoch: str) -> None:
         with self.database.transaction() as connection:

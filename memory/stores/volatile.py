@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, Protocol
 
 import redis
@@ -57,10 +58,11 @@ class InProcess:
 class Redis:
     """The owner is the hash tag, so owners spread over shards. A sorted set lists each one's names by deadline."""
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, ca_file: Path | None = None) -> None:
+        tls: dict[str, Any] = {"ssl_ca_certs": str(ca_file)} if ca_file and url.startswith("rediss:") else {}
         try:
             self.client = redis.Redis.from_url(
-                url, socket_timeout=0.5, socket_connect_timeout=0.5, retry=Retry(NoBackoff(), 1)
+                url, socket_timeout=0.5, socket_connect_timeout=0.5, retry=Retry(NoBackoff(), 1), **tls
             )
         except ValueError:
             raise SetupError("MNEMORAY_REDIS_URL must start with redis://, rediss:// or unix://.") from None

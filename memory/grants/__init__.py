@@ -1,0 +1,1 @@
+"""Sharing between one person's agents, under grants that the person signs."""

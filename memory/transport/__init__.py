@@ -1,0 +1,1 @@
+"""What protects the links to other hosts."""
