@@ -1,18 +1,21 @@
 """The two clients. They have the same calls."""
 
-from mnemoray.calls.behaviour import BehaviourCalls
 from mnemoray.calls.backups import BackupCalls
+from mnemoray.calls.behaviour import BehaviourCalls
 from mnemoray.calls.conversation import ConversationCalls
 from mnemoray.calls.entities import EntityCalls
 from mnemoray.calls.erasures import ErasureCalls
 from mnemoray.calls.evidence import EvidenceCalls
 from mnemoray.calls.freshness import FreshnessCalls
+from mnemoray.calls.grants import GrantCalls
 from mnemoray.calls.identity import IdentityCalls
 from mnemoray.calls.keys import KeyCalls
+from mnemoray.calls.master_key import MasterKeyCalls
 from mnemoray.calls.memories import MemoryCalls
 from mnemoray.calls.policy import PolicyCalls
 from mnemoray.calls.reviews import ReviewCalls
 from mnemoray.calls.sessions import SessionCalls
+from mnemoray.calls.vault import VaultCalls
 from mnemoray.calls.vectors import VectorCalls
 from mnemoray.transport import AsyncTransport, SyncTransport
 
@@ -29,6 +32,9 @@ class Calls(
     PolicyCalls,
     VectorCalls,
     KeyCalls,
+    MasterKeyCalls,
+    VaultCalls,
+    GrantCalls,
     ErasureCalls,
     EvidenceCalls,
     BackupCalls,

@@ -4,8 +4,25 @@ import sys
 
 import typer
 
-from cluster.cli import backups, conversation, demo, erasures, evidence, freshness, keys, memories, policy, reviews, server, vectors
-from cluster.cli import entities
+from cluster.cli import (
+    backups,
+    conversation,
+    demo,
+    doctor,
+    entities,
+    erasures,
+    evidence,
+    freshness,
+    grants,
+    keys,
+    master_key,
+    memories,
+    policy,
+    reviews,
+    server,
+    vault,
+    vectors,
+)
 from cluster.cli.output import printable
 from memory import errors
 from mnemoray import MnemorayError
@@ -34,6 +51,11 @@ app.add_typer(evidence.audit, name="audit")
 app.add_typer(keys.app, name="keys")
 app.add_typer(keys.tenants, name="tenants")
 app.add_typer(vectors.app, name="vectors")
+app.add_typer(master_key.app, name="master-key")
+app.add_typer(vault.app, name="vault")
+app.add_typer(grants.app, name="grants")
+app.add_typer(grants.signers, name="signers")
+app.add_typer(doctor.app)
 app.add_typer(server.models, name="models")
 
 
