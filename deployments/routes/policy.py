@@ -7,6 +7,7 @@ from fastapi import Query
 from deployments.routing import new_router
 from memory.access.caller import Caller
 from memory.engine import Engine
+from memory.transport.links import check_url
 from mnemoray.wire.policy import BusinessEndpoint, PolicyDocument, PutBusinessEndpoint, PutPolicy
 
 router = new_router("policy")
@@ -47,5 +48,7 @@ def get_business_endpoint(engine: Engine, caller: Caller) -> BusinessEndpoint:
 @router.put("/business-endpoint")
 def put_business_endpoint(engine: Engine, caller: Caller, body: PutBusinessEndpoint) -> BusinessEndpoint:
     """Where operations on orders and refunds are sent to be allowed or refused."""
+    caller.require("admin")
+    check_url(engine.settings, "This endpoint", str(body.url or ""))
     engine.policies.store(caller, "business", body.model_dump_json())
     return get_business_endpoint(engine, caller)

@@ -22,6 +22,7 @@ from memory.erasure.purging import replay_erasures
 from memory.erasure.schema import destroyed_keys, erasures
 from memory.errors import ConflictError, ErasingError, InvalidError, UnavailableError
 from memory.events.schema import deliveries
+from memory.grants.schema import revocations
 from memory.snapshot import Snapshot
 from memory.stores.database import AnyRow, Database
 from memory.stores.keyring import user_keys
@@ -31,7 +32,7 @@ from memory.stores.schema import audit, outbox, records, schedules, users
 from memory.vectors.schema import vector_feeds
 from mnemoray.wire.backups import Restored
 
-_ONLY_GROW = (audit, audit_archive, outbox, deliveries)
+_ONLY_GROW = (audit, audit_archive, outbox, deliveries, revocations)
 _CHAIN = (audit_links, audit_checkpoints)
 _NOT_COPIED = (users, schedules, vector_feeds, *_CHAIN)
 

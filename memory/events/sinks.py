@@ -10,6 +10,7 @@ from memory.engine import Engine
 from memory.errors import ConflictError, InvalidError, NotFoundError
 from memory.events.schema import deliveries, sinks
 from memory.stores.database import AnyRow
+from memory.transport.links import check_host, check_url
 from mnemoray.wire.sinks import KafkaTarget, PutSink, RedisTarget, Sink, Sinks, Target
 
 MAX_SINKS = 20
@@ -22,6 +23,11 @@ def put_sink(engine: Engine, caller: Caller, name: str, request: PutSink) -> Sin
         raise InvalidError(f"A tenant can have {MAX_SINKS} sinks. Remove one first.")
     if isinstance(request.target, KafkaTarget) and not find_spec("confluent_kafka"):
         raise InvalidError("Kafka needs an extra on the server: pip install 'mnemoray-server[kafka]'.")
+    if not isinstance(request.target, KafkaTarget):
+        check_url(engine.settings, "This sink", str(request.target.url))
+    elif not request.target.tls:
+        for server in request.target.servers.split(","):
+            check_host(engine.settings, "This sink", server.rsplit(":", 1)[0], "Set `tls`")
     sink_id = _id(engine, caller, name)
     sealed = engine.keyring.root.seal(request.model_dump_json().encode(), sink_id)
     row = {"key_id": caller.key_id, "sealed": sealed, "due_at": engine.clock(), "failures": 0, "last_error": None}

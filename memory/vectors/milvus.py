@@ -12,6 +12,7 @@ import numpy as np
 from memory.engine import Engine
 from memory.errors import UnavailableError
 from memory.stores.breaker import Breaker
+from memory.transport.links import milvus_options
 
 PREFIX = "mnemoray_"
 """A collection is named by this and the width of its vectors."""
@@ -33,6 +34,7 @@ class Milvus:
         self.breaker = Breaker(0.5, min_calls=2)
         """For searches, so that reads do not each wait for a Milvus that is down."""
         self._uri = engine.settings.milvus_uri.get_secret_value()
+        self._tls = milvus_options(engine.settings)
         self._client: Any = None
         self._loaded: set[str] = set()
         self._write_turn = threading.Lock()  # Lite takes one writer at a time
@@ -94,7 +96,7 @@ class Milvus:
         try:
             if self._client is None:
                 logging.getLogger("pymilvus").setLevel(logging.CRITICAL)  # its errors may quote the URI's password
-                self._client = MilvusClient(self._uri, timeout=_CONNECT_TIMEOUT_S)
+                self._client = MilvusClient(self._uri, timeout=_CONNECT_TIMEOUT_S, **self._tls)
             yield self._client
         except (MilvusException, RpcError):
             self._loaded.clear()
