@@ -30,7 +30,8 @@ def up(
 
     settings = load_settings(data_dir=data_dir, port=port, host=host)
     with suppress(KeyboardInterrupt), serving(settings, config or BUNDLED, say) as server:
-        say(f"Mnemoray is ready at {server.instance.url} (API docs at /docs; data in {settings.data_dir})")
+        url = server.instance.tls_url or server.instance.url
+        say(f"Mnemoray is ready at {url} (API docs at /docs; data in {settings.data_dir})")
         server.wait()
     say("Stopped.")
 
