@@ -17,6 +17,8 @@ import onnxruntime
 if TYPE_CHECKING:
     import torch
 
+_CPU_INFO = Path("/proc/cpuinfo")
+
 
 def export_int8(
     module: "torch.nn.Module", inputs: Mapping[str, "torch.Tensor"], outputs: Sequence[str], path: Path
@@ -29,10 +31,12 @@ def open_session(path: Path) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     # Several model processes share the cores, and a thread that spins while idle starves the others.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    # Without VNNI, an x86 sum of int8 products saturates unless this is set.
-    options.add_session_config_entry("session.x64quantprecision", "1")
+    # Without VNNI, an x86 sum of int8 products saturates unless this is set. With it, this only costs time.
+    has_vnni = _CPU_INFO.exists() and "_vnni" in _CPU_INFO.read_text()
+    options.add_session_config_entry("session.x64quantprecision", "0" if has_vnni else "1")
     options.log_severity_level = 3
-    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    slower = ["SkipLayerNormFusion"]  # than the two operators that it joins
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"], disabled_optimizers=slower)
 
 
 def _export(
