@@ -6,10 +6,11 @@ from typing import Any
 
 from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
+from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 
 from deployments import routes
-from deployments.guard import OPEN_PATHS, Guard
+from deployments.guard import Guard, is_open
 from deployments.problems import handle
 from memory.engine import Engine
 from memory.errors import MnemorayError
@@ -18,24 +19,14 @@ _FIRST = "conversation"
 """Routes are matched in order, so the busiest come first."""
 
 
-class _App(FastAPI):
-    def openapi(self) -> dict[str, Any]:
-        schema = super().openapi()
-        schema["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
-        for path, operations in schema["paths"].items():
-            for operation in operations.values():
-                operation["security"] = [] if path in OPEN_PATHS else [{"key": []}]
-        return schema
-
-
 def build_app(engine: Engine) -> FastAPI:
-    # FastAPI's documentation pages load scripts from outside, so only /openapi.json is served.
-    app = _App(
+    app = FastAPIOffline(  # FastAPI's own documentation page would load its scripts from outside.
         title="Mnemoray",
         summary="Long-term memory for AI agents",
         version=metadata.version("mnemoray-server"),
-        docs_url=None,
         redoc_url=None,
+        static_url="/docs/static",
+        swagger_ui_parameters={"validatorUrl": None},
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.engine = engine
@@ -44,4 +35,15 @@ def build_app(engine: Engine) -> FastAPI:
     for error in (MnemorayError, RequestValidationError, HTTPException):
         app.add_exception_handler(error, handle)
     app.add_middleware(Guard, engine=engine)
+    describe = app.openapi
+    app.openapi = lambda: _with_security(describe())  # type: ignore[method-assign]
     return app
+
+
+def _with_security(schema: dict[str, Any]) -> dict[str, Any]:
+    """The Guard checks keys before FastAPI sees a request, so FastAPI does not know of them."""
+    schema["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
+    for path, operations in schema["paths"].items():
+        for operation in operations.values():
+            operation["security"] = [] if is_open(path) else [{"key": []}]
+    return schema

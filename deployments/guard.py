@@ -10,9 +10,12 @@ from memory.access.caller import Caller
 from memory.engine import Engine
 from memory.errors import MnemorayError, TooLargeError, UnauthenticatedError
 
-OPEN_PATHS = frozenset({"/", "/healthz", "/readyz", "/openapi.json"})
-OPEN_PREFIX = "/console"
-"""Static files only."""
+_OPEN_PATHS = frozenset({"/", "/healthz", "/readyz", "/openapi.json", "/docs", "/console"})
+_STATIC_FILES = ("/docs/", "/console/")
+
+
+def is_open(path: str) -> bool:
+    return path in _OPEN_PATHS or path.startswith(_STATIC_FILES)
 
 
 class Guard:
@@ -29,7 +32,7 @@ class Guard:
             return
         try:
             headers, path = Headers(scope=scope), scope["path"]
-            if path not in OPEN_PATHS and not path.startswith(OPEN_PREFIX):
+            if not is_open(path):
                 scope["caller"] = await self._caller(headers)
             if (length := headers.get("content-length", "")).isdecimal() and int(length) > self._max_bytes:
                 raise TooLargeError(self._too_large)

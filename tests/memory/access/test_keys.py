@@ -1,12 +1,12 @@
 import re
 
-from deployments.guard import OPEN_PATHS, OPEN_PREFIX
+from deployments.guard import is_open
 from tests.app import Api
 
 
 def routes(web):
     for path, operations in web.call("GET", "/openapi.json")["paths"].items():
-        if path not in OPEN_PATHS and not path.startswith(OPEN_PREFIX):
+        if not is_open(path):
             yield from ((method, re.sub(r"\{.*?\}", "0" * 32, path)) for method in operations)
 
 
@@ -14,7 +14,7 @@ def test_every_route_needs_a_key(web):
     for headers in ({}, {"Authorization": "Bearer wrong"}, {"Authorization": "Basic x"}):
         stranger = Api(web.app, headers=headers)
         assert {stranger.request(method, path).status_code for method, path in routes(web)} == {401}
-    assert {stranger.get(path).status_code for path in ("/healthz", "/readyz", "/openapi.json")} == {200}
+    assert {stranger.get(path).status_code for path in ("/healthz", "/readyz", "/openapi.json", "/docs")} == {200}
 
 
 def test_a_key_has_only_its_scopes(web):
