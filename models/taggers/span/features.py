@@ -17,6 +17,7 @@ PREVIOUS_TOKENS = 32
 MAX_TOKENS = 440
 
 _HAN = re.compile(f"[{HAN}]")
+_FUSED = re.compile(f"([在的了和对到])([{HAN}]{{2,}})")
 _CAPITALS = re.compile(r"\b[A-Z]{5,}\b|\b[A-Z']{2,}(?: [A-Z']+\b){2,}")
 _SIMPLIFIED = OpenCC("t2s")
 
@@ -48,8 +49,8 @@ class Featurizer:
 
     def __call__(self, text: str, previous: str | None = None) -> Features:
         plain = _normalise(text)
-        pieces = self._tokenizer.encode(plain, add_special_tokens=False)
-        ids, offsets = pieces.ids, pieces.offsets
+        pieces = list(self._pieces(plain))
+        ids, offsets = [token for token, _ in pieces], [place for _, place in pieces]
         words = split_words(text)
         owner = [0] * len(text)
         for index, (start, end) in enumerate(offsets):
@@ -70,6 +71,17 @@ class Featurizer:
         tokens = [self._open, *ids, self._close]
         before = self._previous(previous) if previous else []
         return Features(words, tokens + before, [1] * len(tokens) + [2] * len(before), first, last, glyphs, places)
+
+    def _pieces(self, text: str) -> Iterator[tuple[int, Range]]:
+        """A few pieces fuse a particle to a name ("在北京"). They are too rare to learn, so they are taken apart."""
+        encoded = self._tokenizer.encode(text, add_special_tokens=False)
+        for token, (start, end) in zip(encoded.ids, encoded.offsets, strict=True):
+            fused = _FUSED.fullmatch(text, start, end)
+            parts = [self._tokenizer.token_to_id(part) for part in fused.groups()] if fused else [None]
+            if None in parts:
+                yield token, (start, end)
+            else:
+                yield from zip(parts, [(start, start + 1), (start + 1, end)], strict=True)
 
     def _previous(self, text: str) -> list[int]:
         """A turn's question comes last, so its end is what a short answer needs."""

@@ -21,8 +21,8 @@ Run = Callable[[dict[str, np.ndarray]], Sequence[np.ndarray]]
 
 _WINDOW_WORDS = 40
 _BATCH_TOKENS = 512
-_DOUBT = 0.15
-"""A window is kept at this chance of being worth keeping: a needless note costs less than a lost one."""
+_DOUBT, _LEAST_DOUBT, _SHORT_WORDS = 0.15, 0.008, 5
+"""The chance of being a statement at which a short and a long window are kept: a long one has more to lose."""
 _SURE = 0.5
 """An operation this likely makes its message a statement, whatever the message head says."""
 
@@ -59,7 +59,7 @@ class SpanTagger:
             outputs = self._run(collate([features[index] for index in batch]))
             for row, index in enumerate(batch):
                 (scan, window), scores = windows[index], Scores(*(output[row] for output in outputs))
-                scan.kinds.append(_kind(softmax(scores.kind)))
+                scan.kinds.append(_kind(softmax(scores.kind), len(features[index].words)))
                 scan.intents.append(softmax(scores.intent))
                 scan.spans += _placed(
                     window, find_spans(window.text, features[index].words, scores, self._config.labels)
@@ -136,14 +136,15 @@ def load_span(cache: Path, weights: Path, torch_device: str | None = None) -> Sp
     return SpanTagger(config, folder / "tokenizer.json", run, name)
 
 
-def _kind(chances: np.ndarray) -> Kind:
+def _kind(chances: np.ndarray, words: int) -> Kind:
     likeliest = KINDS[chances.argmax()]
     statement, passing = chances[KINDS.index("statement")], chances[KINDS.index("passing")]
     if likeliest == "forget":
         return likeliest
     if likeliest == "passing" and statement < 2 * _DOUBT:
         return likeliest
-    return "statement" if statement >= _DOUBT or passing > 2 * _DOUBT else likeliest
+    enough = np.clip(_DOUBT * (_SHORT_WORDS / max(words, 1)) ** 2, _LEAST_DOUBT, _DOUBT)
+    return "statement" if statement >= enough or passing > 2 * _DOUBT else likeliest
 
 
 def _placed(window: Window, spans: Iterable[Found]) -> list[Found]:
