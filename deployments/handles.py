@@ -2,12 +2,14 @@
 
 import asyncio
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from typing import Any, TypeVar
 
 from ray.serve.handle import DeploymentHandle
 
 from memory.errors import UnavailableError
 from mnemoray.wire.inference import Encoding, Reading, Segmented, Turn, Utterance
+from mnemoray.wire.training import Weights
 
 Item = TypeVar("Item", str, Turn, Utterance)
 
@@ -53,13 +55,13 @@ class RemoteModel:
 
 
 class RemoteEncoder(RemoteModel):
-    def encode(self, texts: Sequence[str]) -> list[Encoding]:
-        return self._each("encode", texts)
+    def encode(self, texts: Sequence[str], *, query: bool = False) -> list[Encoding]:
+        return self._each("encode_queries" if query else "encode", texts)
 
-    def segment(self, turns: Sequence[Turn], state: bytes) -> Segmented:
+    def segment(self, turns: Sequence[Turn], state: bytes, weights: Weights | None = None) -> Segmented:
         encodings, starts = [], []
         for part in slices(turns):
-            segmented: Segmented = self._call("segment", part, state)
+            segmented: Segmented = self._call("segment", part, state, weights)
             encodings += segmented.encodings
             starts += segmented.starts
             state = segmented.state
@@ -70,5 +72,12 @@ class RemoteEncoder(RemoteModel):
 
 
 class RemoteTagger(RemoteModel):
+    _version: tuple[Weights | None, bool] = (None, False)
+
     def tag(self, utterances: Sequence[Utterance], tenant: str, slots: Mapping[str, str]) -> list[Reading]:
-        return self._each("tag", utterances, tenant, dict(slots))
+        return self._each("tag", utterances, tenant, dict(slots), *self._version)
+
+    def tuned(self, weights: Weights, intents: bool = False) -> "RemoteTagger":
+        tuned = copy(self)
+        tuned._version = weights, intents
+        return tuned

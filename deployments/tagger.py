@@ -1,40 +1,61 @@
 """The Tagger deployment: what each utterance says, as operations on slots."""
 
+import asyncio
 from collections import defaultdict
 from functools import partial
+from typing import TYPE_CHECKING
 
 from ray import serve
 
 from deployments.model_thread import ModelThread
 from mnemoray.wire.inference import Reading, Utterance
+from mnemoray.wire.training import Weights
 from models.settings import ModelSettings
+
+if TYPE_CHECKING:
+    from models.taggers.engines import Engine
+
+LOAD_WAIT_S = 4.0
+"""Under the default `model_timeout_s`, so that a slow load costs a request nothing but the newer version."""
 
 
 class Tagger:
     def __init__(self, settings: ModelSettings) -> None:
-        from models.taggers import engines  # only this deployment's replicas pay for the import
+        from models.taggers import engines, tuned  # only this deployment's replicas pay for the import
 
         engines.prepare(settings)
-        self._model = engines.load_tagger(settings)
+        self._taggers = tuned.Taggers(settings, engines.load_tagger(settings), LOAD_WAIT_S)
         self._thread = ModelThread()
 
     async def reconfigure(self, config: dict[str, int]) -> None:
-        self.tag.set_max_batch_size(config["max_batch_size"])  # type: ignore[attr-defined]
+        self._tag.set_max_batch_size(config["max_batch_size"])  # type: ignore[attr-defined]
 
     async def ready(self) -> None:
         """Answers once the model is loaded."""
 
-    @serve.batch(batch_wait_timeout_s=0)
     async def tag(
-        self, requests: list[list[Utterance]], tenants: list[str], slots: list[dict[str, str]]
+        self,
+        utterances: list[Utterance],
+        tenant: str,
+        slots: dict[str, str],
+        weights: Weights | None = None,
+        intents: bool = False,
+    ) -> list[Reading]:
+        """Each request names its version, so replicas need no telling and a batch never sees two."""
+        model = await asyncio.to_thread(self._taggers.tuned, weights, intents) if weights else self._taggers.base
+        return await self._tag(utterances, (tenant, tuple(slots.items()), model.name, intents), model)
+
+    @serve.batch(batch_wait_timeout_s=0)
+    async def _tag(
+        self, requests: list[list[Utterance]], keys: list[tuple], models: list["Engine"]
     ) -> list[list[Reading]]:
-        """Only requests of one tenant, with the same slots, go to the model together."""
+        """Only requests of one tenant, with the same slots and version, go to the model together."""
         groups = defaultdict(list)
-        for index, tenant in enumerate(tenants):
-            groups[tenant, tuple(slots[index].items())].append(index)
+        for index, key in enumerate(keys):
+            groups[key].append(index)
         readings: dict[int, list[Reading]] = {}
-        for (tenant, described), indexes in groups.items():
-            tag = partial(self._model.tag, tenant=tenant, slots=dict(described))
+        for (tenant, slots, *_), indexes in groups.items():
+            tag = partial(models[indexes[0]].tag, tenant=tenant, slots=dict(slots))
             results = await self._thread.run_together(tag, [requests[index] for index in indexes])
             readings.update(zip(indexes, results, strict=True))
         return [readings[index] for index in range(len(requests))]

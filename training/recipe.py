@@ -12,13 +12,16 @@ A recipe is a module, named in `RECIPES`, with four functions. `runner.run_job` 
 cancelled, and `run.save_checkpoint` now and then; it starts from `run.load_checkpoint()` if there is one. Nobody's
 words may go into a file, a log line or a metric's name.
 
+`training.loop.Descent` is a training loop that does all this.
+
 The runner does the rest: it registers the version, promotes it, and withdraws every version that learned from somebody
-who has since left. Serving code asks `memory.learning.registry.serving` and opens the files by `models.registry.fetched`.
-Only a job's own process imports a recipe, so it may import torch. A test calls `runner.run_next(engine, ModelSettings())`.
+who has since left. Serving code asks `memory.learning.registry.serving`, and loads by `models.versions.Versions`.
+Only a job's own process imports a recipe, so it may import torch. A test calls `runner.run_next`, without Ray.
 """
 
 import hashlib
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
@@ -28,6 +31,7 @@ from training.run import Run
 
 T = TypeVar("T")
 
+LEAST_HELD_OUT, MOST_HELD_OUT = 15, 400
 RECIPES: dict[Model, str] = {
     "tagger": "training.tagger.recipe",
     "segmenter": "training.topics.recipe",
@@ -68,3 +72,16 @@ class Recipe(Protocol):
 def holds_out(group: str, share: float) -> bool:
     """By the group alone, so that no later job judges a version on what that version learned from."""
     return int.from_bytes(hashlib.sha256(group.encode(errors="replace")).digest()[:4]) < share * 2**32
+
+
+def split(items: Sequence[T], groups: Sequence[str], share: float) -> tuple[list[T], list[T]]:
+    """To train on, and held out. Whole groups are held out in the order of their hashes, which later jobs share."""
+    sizes, count = Counter(groups), 0
+    wanted = min(max(share * len(items), LEAST_HELD_OUT), MOST_HELD_OUT)
+    held = set()
+    for group in sorted(sizes, key=lambda name: hashlib.sha256(name.encode(errors="replace")).digest()):
+        if count < wanted and count + sizes[group] <= len(items) / 2:
+            held.add(group)
+            count += sizes[group]
+    pairs = list(zip(items, groups, strict=True))
+    return [item for item, group in pairs if group not in held], [item for item, group in pairs if group in held]

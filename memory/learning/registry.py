@@ -95,10 +95,15 @@ def tainted(engine: Engine, tenant: str, model: Model) -> set[str]:
     """The jobs whose weights learned from somebody who has since been erased, or has switched training off."""
     consents = cache(partial(consenting, engine))
     rows = _available(engine, tenant, model)
-    return {row.job_id for row in rows if not all(map(consents, owners_of(engine, row)))}
+    return {row.job_id for row in rows if not all(map(consents, _owners(engine, row)))}
 
 
-def owners_of(engine: Engine, row: AnyRow) -> list[str]:
+def serving_owners(engine: Engine, tenant: str, model: Model) -> set[str]:
+    """Those whom the serving version learned from."""
+    return {owner for row in _available(engine, tenant, model) if row.serving for owner in _owners(engine, row)}
+
+
+def _owners(engine: Engine, row: AnyRow) -> list[str]:
     return engine.keyring.root.open(row.sealed_owners, f"owners {row.job_id}").decode().split()
 
 

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from sqlalchemy import func, select
 
 from memory.access.caller import Caller
+from memory.behaviour.bulk import hold
 from memory.engine import Engine
 from memory.errors import ConflictError, InvalidError
 from memory.language.values import mentions
@@ -50,6 +51,8 @@ def add_samples(engine: Engine, caller: Caller, request: AddSamples) -> SamplesA
         }
     if rows:
         with engine.database.transaction() as connection:
+            for user in sorted(filter(None, users.values()), key=lambda user: user.epoch):
+                hold(connection, user)
             connection.execute(samples.delete().where(samples.c.id.in_(rows)))
             connection.execute(samples.insert(), list(rows.values()))
     return SamplesAdded(stored=len(rows), opted_out=len(given) - len(wanted))
@@ -58,7 +61,7 @@ def add_samples(engine: Engine, caller: Caller, request: AddSamples) -> SamplesA
 def count_samples(engine: Engine, caller: Caller) -> SampleCounts:
     require_trainer(caller)
     by_model = select(samples.c.model, func.count()).filter_by(tenant=caller.tenant).group_by(samples.c.model)
-    counts = {model: count for model, count in engine.database.rows(by_model)}
+    counts = {row[0]: row[1] for row in engine.database.rows(by_model)}
     reviews = select(func.count()).select_from(records).filter_by(task="train", tenant=caller.tenant)
     return SampleCounts(
         samples=counts.get("tagger", 0),

@@ -92,7 +92,7 @@ class JobSettings(Request):
     learning_rate: float | None = Field(None, gt=0, le=1)
     batch_size: int | None = Field(None, ge=1, le=4096)
     held_out: float = Field(0.1, ge=0.02, le=0.5)
-    """The share of people whose samples judge the candidate."""
+    """The share of the samples that judge the candidate, taken a whole person at a time."""
     seed: int = Field(0, ge=0, lt=2**31)
     cpus: int | None = Field(None, ge=1, le=256)
     gpus: float | None = Field(None, ge=0, le=1)
@@ -118,16 +118,16 @@ class TrainingJob(Response):
     attempts: int = 0
     progress: float = 0.0
     """From 0 to 1."""
-    log: list[str] = []
-    losses: list[tuple[float, float]] = []
+    log: list[str] = Field(default_factory=list)
+    losses: list[tuple[float, float]] = Field(default_factory=list)
     """The loss curve, as (progress, loss)."""
     promoted: bool = False
     reason: str | None = None
     """Why it was or was not promoted, or why it failed."""
     version: int | None = None
-    metrics: Metrics = {}
+    metrics: Metrics = Field(default_factory=dict)
     """The candidate's, on held-out data."""
-    baseline: Metrics = {}
+    baseline: Metrics = Field(default_factory=dict)
     """Those of the model that it had to beat, on the same data."""
 
 
