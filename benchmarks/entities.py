@@ -35,7 +35,7 @@ def main(
 def run(http: httpx.Client, entities: int, notes: int, requests: int) -> None:
     user, chance = {"user_id": secrets.token_hex(8)}, random.Random(0)
 
-    def post(path: str, **body: Any) -> Any:
+    def post(path: str, /, **body: Any) -> Any:
         return http.post(path, json=user | body).raise_for_status().json()
 
     def get(path: str, **params: Any) -> Any:

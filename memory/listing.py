@@ -24,7 +24,9 @@ def list_memories(engine: Engine, caller: Caller, request: ListMemories) -> Memo
     caller.require("read")
     user, after, now = engine.users.find(caller, request.user_id), int(request.cursor or 0), engine.clock()
     with engine.users.read(user) as snapshot:
-        kept: Iterable[Listed] = chain(*(snapshot.of(kind).values() for kind in (Statement, Fact, Anchor)))
+        kept: Iterable[Listed] = chain(
+            snapshot.statements.values(), snapshot.facts.values(), snapshot.of(Anchor).values()
+        )
         wanted = (r for r in kept if r.order > after and request.status in ("all", r.status) and shown(r, caller, now))
         page = heapq.nsmallest(request.limit + 1, wanted, key=lambda record: record.order)
         memories = [_present_listed(snapshot, record, now) for record in page[: request.limit]]

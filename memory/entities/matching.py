@@ -16,6 +16,7 @@ from memory.entities.words import (
     MAKES,
     NUMBERING,
     PLAIN,
+    SORTS,
     UNITS,
     VARIANTS,
     hinted,
@@ -121,7 +122,7 @@ def _candidates(names: Names, caller: Caller, phrase: Phrase) -> list[StoredEnti
         postings.insert(0, narrowed)
     found: dict[str, StoredEntity] = {}
     for posting in postings:
-        seen = (posting[key] for key in reversed(posting.keys()) if caller.sees(posting[key].domain))  # type: ignore[call-overload]
+        seen = (entity for entity in reversed(posting.values()) if caller.sees(entity.domain))
         found |= {entity.id: entity for entity in islice(seen, _SAMPLE)}
         if len(found) >= _MOST_COMPARED:
             break
@@ -147,7 +148,9 @@ def _match(entity: StoredEntity, phrase: Phrase) -> Match | None:
     by_sort = places <= sort - makes
     if _is_contradicted(phrase, places, concepts):
         confidence = CONTRADICTED
-    elif not (whole and not by_sort) and _is_qualified(phrase, places):
+    elif ((by_sort or not whole) and _is_qualified(phrase, places)) or (
+        not (whole or sort - makes) and _qualifies_another(entity, phrase, places)
+    ):
         confidence = DOUBTFUL
     else:
         confidence = NAMED if whole else DESCRIBED
@@ -205,6 +208,16 @@ def _is_qualified(phrase: Phrase, places: set[int]) -> bool:
     """Whether a word that fits nothing of the entity leads the mention, as in "my work laptop"."""
     first = min(places)
     return phrase.joined(first) and phrase.tokens[first - 1] not in PLAIN
+
+
+def _qualifies_another(entity: StoredEntity, phrase: Phrase, places: set[int]) -> bool:
+    """Whether the match may only describe the next word: "red shirt" is not the red socks."""
+    last = max(places)
+    if not phrase.joined(last + 1) or phrase.tokens[last + 1] in PLAIN:
+        return False
+    names = map(tokens, (*entity.aliases, *entity.names, *entity.contents))
+    nouns = {token for name in names for token in [*filter(_stands_alone, name)][-1:]}
+    return phrase.tokens[last] not in nouns and not SORTS.concepts(phrase.tokens[min(places) : last + 1])
 
 
 def _stands_alone(token: str) -> bool:

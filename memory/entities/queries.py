@@ -13,7 +13,7 @@ from memory.entities.schema import entity_index
 from memory.entities.store import facet, present_entity
 from memory.entities.types import plain_status
 from memory.errors import ForbiddenError
-from mnemoray.wire.entities import EntityPage, ListEntities, SearchEntities
+from mnemoray.wire.entities import Entity, EntityPage, ListEntities, SearchEntities
 
 _INDEX = entity_index.c
 _MICROSECONDS = type_coerce(_INDEX.updated_at, BigInteger)
@@ -57,7 +57,7 @@ def _page(
     rows = engine.database.rows(
         query.order_by(_INDEX.updated_at.desc(), _INDEX.record_id.desc()).limit(request.limit + 1)
     )
-    page, by_owner, found = rows[: request.limit], defaultdict(list), {}
+    page, by_owner, found = rows[: request.limit], defaultdict(list), dict[str, Entity]()
     for row in page:
         by_owner[row.owner].append(row.record_id)
     for owner, record_ids in by_owner.items():

@@ -38,8 +38,10 @@ class Summary:
                 self.partial = True
                 break
             self._room -= 4
-            is_field = isinstance(name, str)
-            kept[self._single(name, "") if is_field else name] = self._kept(item, name if is_field else label)
+            if isinstance(name, str):
+                kept[self._single(name, "")] = self._kept(item, name)
+            else:
+                kept[name] = self._kept(item, label)
         return kept if isinstance(value, dict) else list(kept.values())
 
     def _single(self, value: Any, label: str) -> Any:

@@ -1,7 +1,7 @@
 """Indexes of a user's entities. A write updates only what it touched."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -13,7 +13,7 @@ from memory.writing.lookup import Lookup
 
 
 class Postings(Lookup):
-    def posting(self, key: Hashable) -> Mapping[str, Any]:
+    def posting(self, key: Hashable) -> dict[str, Any]:
         """Not a copy. The last changed comes last."""
         return self._under.get(key, {})
 

@@ -90,8 +90,8 @@ def _groups(*names: str) -> list[tuple[str, Sequence[str]]]:
 
 
 _vocabulary = lru_cache(1024)(Vocabulary)
-PLAIN, VARIANTS, UNITS, NUMBERING = (
-    frozenset(map(_singular, LISTS[name])) for name in ("plain", "variants", "units", "numbering")
+PLAIN, VARIANTS, UNITS, NUMBERING, OWNERS = (
+    frozenset(map(_singular, LISTS[name])) for name in ("plain", "variants", "units", "numbering", "owners")
 )
 KINDS, PAPERS, MAKES = (frozenset(LISTS[name]) for name in ("kinds", "papers", "makes"))
 SORTS, MAKERS = Vocabulary(_groups("kinds", "papers", "lines")), Vocabulary(_groups("makes", "made_by"))

@@ -70,7 +70,10 @@ units: [day, week, month, year, hour, minute, time, dollar, euro, pound, yuan, g
 numbering: [number, "no", id, ref, 号, 编, 码, 是]
 pointers: [that, this, those, these, same, 那, 这, 该, 上次, 刚才]
 # A paper after one of these is a particular one.
-determiners: [my, our, the, that, this]
+owners: [my, our, the, that, this, 我, 那, 这]
+# Between a paper and its date, when the date comes first and when it follows.
+links: [的, 那, 这, 张, 份, 个]
+dated_by: [from, for, dated]
 # These say nothing of which paper is meant.
 vague: [other, second, third, previous, next, earlier, later, above, wrong, right, whole, full, only, best, 另, 外, 第, 二, 三, 前, 面, 上, 次]
 # Nobody's own papers.

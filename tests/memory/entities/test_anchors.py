@@ -9,6 +9,8 @@ import pytest
         ("Can you check last month's expense report?", "last month's expense report", "that report"),
         ("I submitted last month's expense report.", "last month's expense report", "那张单子"),
         ("帮我查一下上个月的报销单", "上个月的报销单", "那张单子批了吗"),
+        ("Where is the expense report from last month?", "expense report from last month", "that report"),
+        ("我上个月提交的报销单到哪一步了", "上个月提交的报销单", "那个报销单"),
         ("Where is my visa application?", "visa application", "is that form done?"),
     ],
 )
@@ -19,7 +21,9 @@ def test_a_later_conversation_can_point_back(web, things, said, phrase, later):
     assert things.resolve("that contract")["anchor"] is things.resolve(later, user="bob")["anchor"] is None
 
 
-@pytest.mark.parametrize("said", ["What is an expense report?", "Read me today's weather report", "the other report"])
+@pytest.mark.parametrize(
+    "said", ["What is an expense report?", "Read me today's weather report", "the other report", "Call my friend Bill"]
+)
 def test_talk_of_no_particular_paper_leaves_no_anchor(web, things, said):
     web.say(said)
     assert things.anchors() == []

@@ -2,6 +2,7 @@
 
 import json
 
+import httpx
 import pytest
 from typer.testing import CliRunner
 
@@ -13,9 +14,12 @@ from mnemoray.wire.entities import state_hash
 
 @pytest.fixture
 def memory(web):
-    client = Mnemoray("http://127.0.0.1", "unused")
-    client._http = web
-    return client
+    def forward(request):
+        headers = {"Content-Type": "application/json"}
+        response = web.request(request.method, request.url.raw_path.decode(), content=request.content, headers=headers)
+        return httpx.Response(response.status_code, headers=response.headers.items(), content=response.content)
+
+    return Mnemoray("http://127.0.0.1", "the test's own", transport=httpx.MockTransport(forward))
 
 
 def test_the_client_reaches_entities_and_people(memory):

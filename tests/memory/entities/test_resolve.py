@@ -22,6 +22,7 @@ def owner(shared_app):
         ("my iPhone 14", "phone"),
         ("ＩＰＨＯＮＥ１４", "phone"),
         ("my iphone", "phone"),
+        ("my thinkpad crashed", "dev-7"),
         ("我的苹果手机", "phone"),
         ("my black phone", "phone"),
         ("I dropped my iPhone 2 days ago", "phone"),
@@ -43,8 +44,24 @@ def test_a_phrase_finds_its_entity(owner, things_of, text, id):
 
 @pytest.mark.parametrize(
     "text",
-    ["iPhone 11", "我的iphone11", "iPhone 14 Pro", "iphone 140", "my Samsung phone", "我的华为手机", "my Apple Watch"]
-    + ["my order", "order A-1002", "order 89", "Bose headphones", "Sony WH-1000XM4", "ThinkPad T14", "my gym contract"],
+    [
+        "iPhone 11",
+        "我的iphone11",
+        "iPhone 14 Pro",
+        "iphone 140",
+        "my Samsung phone",
+        "我的华为手机",
+        "my Apple Watch",
+        "my order",
+        "order A-1002",
+        "order 89",
+        "Bose headphones",
+        "Sony WH-1000XM4",
+        "ThinkPad T14",
+        "my gym contract",
+        "apple pie",
+        "my broadband speed",
+    ],
 )
 def test_another_model_or_a_tie_gives_candidates_and_no_answer(owner, things_of, text):
     resolved = things_of(owner).resolve(text)
