@@ -4,13 +4,15 @@ from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from mnemoray.wire.inference import Encoding, Reading, Segmented, Turn, Utterance
+from mnemoray.wire.training import Weights
 
 
 class Encoder(Protocol):
-    def encode(self, texts: Sequence[str]) -> list[Encoding]: ...
+    def encode(self, texts: Sequence[str], *, query: bool = False) -> list[Encoding]:
+        """`query` matters to a model that has one prompt for queries and another for documents."""
 
-    def segment(self, turns: Sequence[Turn], state: bytes) -> Segmented:
-        """`state` is empty for a new session."""
+    def segment(self, turns: Sequence[Turn], state: bytes, weights: Weights | None = None) -> Segmented:
+        """`state` is empty for a new session. `weights` names a tenant's own segmenter."""
 
     def rerank(self, query: str, texts: Sequence[str]) -> list[float]:
         """A cross-encoder's logit for each text."""
@@ -19,3 +21,6 @@ class Encoder(Protocol):
 class Tagger(Protocol):
     def tag(self, utterances: Sequence[Utterance], tenant: str, slots: Mapping[str, str]) -> list[Reading]:
         """`slots` maps each of the tenant's slots to its description."""
+
+    def tuned(self, weights: Weights, intents: bool = False) -> "Tagger":
+        """A tenant's own version, which reads intents too if asked."""

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from mnemoray.wire.inference import Encoding, Segmented, Turn, Vectors
+from mnemoray.wire.training import Weights
 from models.device import has_gpu
 from models.domains import DomainHead, is_likely
 from models.embedder import Embedder, pooled
@@ -15,6 +16,7 @@ from models.segmenter import TOPIC_HEAD, CosineSegmenter, HeadSegmenter, Segment
 from models.settings import DEFAULT_ENCODER, ModelSettings
 from models.splitter import SPLIT_HEAD, pieces_of, request_starts
 from models.transformer import prepared
+from models.versions import Versions
 
 
 def prepare(settings: ModelSettings) -> None:
@@ -40,19 +42,21 @@ class Encoder:
         self._segmenter: Segmenter = (
             HeadSegmenter(load_head(TOPIC_HEAD)) if settings.segmenter == "head" else CosineSegmenter()
         )
+        self._tuned = Versions(lambda folder: HeadSegmenter(load_head(folder / TOPIC_HEAD.name)), wait_s=2.0)
 
     def encode(self, texts: Sequence[str], *, query: bool = False) -> list[Encoding]:
         """`query` matters only to a model that has one prompt for queries and another for documents."""
         return self._encodings(texts, self._embedders[DEFAULT_ENCODER].embed(texts), query=query)
 
-    def segment(self, turns: Sequence[Turn], state: bytes) -> Segmented:
+    def segment(self, turns: Sequence[Turn], state: bytes, weights: Weights | None = None) -> Segmented:
+        segmenter = (weights and self._tuned.get(weights)) or self._segmenter
         texts = [turn.text for turn in turns]
         for_heads = self._embedders[DEFAULT_ENCODER].embed(texts)
         starts = []
         for turn, chunks, inside in zip(turns, for_heads, self._second_requests(turns), strict=True):
             is_new = False
             if turn.role in ("user", "assistant") and turn.text.strip():
-                is_new, state = self._segmenter.step(state, turn.role == "user", turn.text, pooled(chunks))
+                is_new, state = segmenter.step(state, turn.role == "user", turn.text, pooled(chunks))
             starts.append([0, *inside] if is_new else inside)
         return Segmented(self._encodings(texts, for_heads, query=False), starts, state)
 

@@ -36,7 +36,7 @@ class Switchable:
     def __getattr__(self, name):
         if self.down:
 
-            def fail(*_):
+            def fail(*_, **__):
                 raise UnavailableError("The model is down.")
 
             return fail

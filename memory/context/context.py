@@ -64,7 +64,7 @@ def _important(
     """Loads the session and encodes the query side by side. What misses the deadline is named."""
     deadline = time.monotonic() + engine.settings.context_deadline_s
     text = mask(request.query or "").text.strip()
-    encoding = engine.pool.submit(engine.encoder.encode, [text]) if text else None
+    encoding = engine.pool.submit(engine.encoder.encode, [text], query=True) if text else None
     loading = engine.pool.submit(open_session, engine, caller, user, request.session_id) if request.session_id else None
     query, session, degraded = None, None, []
     try:

@@ -23,7 +23,7 @@ def recall(engine: Engine, caller: Caller, request: Recall) -> Recalled:
     caller.require("read")
     caller = in_trials(engine, caller, request.user_id)
     text = mask(request.query).text
-    encoding = engine.pool.submit(engine.encoder.encode, [text])
+    encoding = engine.pool.submit(engine.encoder.encode, [text], query=True)
     user = engine.users.find(caller, request.user_id)
     query, degraded = prepare_search(engine, caller, user, request, text, encoding)
     with engine.users.read(user) as snapshot:

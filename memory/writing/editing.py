@@ -9,6 +9,7 @@ from memory.entities.anchors import drop_anchor
 from memory.entities.records import Anchor
 from memory.errors import ConflictError, InvalidError
 from memory.language.values import mentions
+from memory.learning.serving import tagger_of
 from memory.listing import Kept, find_listed, find_memory, present
 from memory.policy.tenants import Policy
 from memory.privacy.masking import Masked, mask
@@ -70,7 +71,7 @@ def _read(
     masked = mask(request.text) if request.text else None
     if masked is None or isinstance(record, Statement) or record.slot not in policy.slots:
         return masked, None
-    (reading,) = engine.tagger.tag([Utterance(masked.text)], user.tenant, policy.descriptions)
+    (reading,) = tagger_of(engine, user.tenant).tag([Utterance(masked.text)], user.tenant, policy.descriptions)
     found = [op for op in reading.operations if op.target == record.slot]
     sure = [op for op in found if op.action == "assert" and op.confidence >= engine.settings.review_below]
     sure = [op for op in sure if (op.subject == "user") == (record.subject_id is None)]

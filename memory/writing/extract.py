@@ -3,6 +3,7 @@
 from memory.access.caller import Caller
 from memory.change import Change
 from memory.engine import Engine
+from memory.learning.serving import tagger_of
 from memory.listing import Kept, present
 from memory.privacy.masking import mask
 from memory.snapshot import Snapshot
@@ -21,7 +22,9 @@ def extract(engine: Engine, caller: Caller, request: Extract) -> Extracted:
     masks = [mask(without_echo(text)) for text in request.texts]
     texts = list(dict.fromkeys(masked.text for masked in masks if masked.text))
     encoding = engine.pool.submit(engine.encoder.encode, texts)
-    tagged = engine.tagger.tag([Utterance(text) for text in texts], caller.tenant, policy.descriptions)
+    tagged = tagger_of(engine, caller.tenant, intents=True).tag(
+        [Utterance(text) for text in texts], caller.tenant, policy.descriptions
+    )
     read = dict(zip(texts, zip(tagged, encoding.result(), strict=True), strict=True))
     results = []
     for masked in masks:

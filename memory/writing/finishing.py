@@ -9,6 +9,7 @@ from memory.access.caller import keeper
 from memory.change import Cause
 from memory.engine import Engine
 from memory.errors import UnavailableError
+from memory.learning.serving import tagger_of
 from memory.records import UNSORTED, Record, Statement
 from memory.stores.rows import User
 from memory.writing.claims import Occasion
@@ -54,7 +55,7 @@ def _tag(engine: Engine, user: User, statements: Sequence[Statement]) -> None:
         return
     policy = engine.policies.of(user.tenant)
     utterances = [Utterance(statement.text, statement.previous) for statement in statements]
-    readings = engine.tagger.tag(utterances, user.tenant, policy.descriptions)
+    readings = tagger_of(engine, user.tenant).tag(utterances, user.tenant, policy.descriptions)
     with engine.users.change(user, Cause("system", "tagger")) as change:
         for read, reading in zip(statements, readings, strict=True):
             statement = change.snapshot.statements.get(read.id)

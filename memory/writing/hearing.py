@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from memory.engine import Engine
 from memory.errors import UnavailableError
+from memory.learning.registry import serving
+from memory.learning.serving import tagger_of
 from memory.policy.tenants import Policy
 from memory.privacy.masking import Masked, mask
 from memory.session.session import Session
@@ -54,11 +56,12 @@ def read_all(
     """Fills in what the two models, side by side, make of each. Returns the segmenter's state and what was down."""
     turns, admitted = [one for one in heard if one.is_turn], [one for one in heard if not one.refused]
     spoken = [Turn(one.sent.message.role, one.masked.text) for one in turns]
-    segmenting = engine.pool.submit(engine.encoder.segment, spoken, state) if turns else None
+    segmenter = serving(engine, tenant, "segmenter")
+    segmenting = engine.pool.submit(engine.encoder.segment, spoken, state, segmenter) if turns else None
     degraded = []
     try:
         utterances = [Utterance(one.masked.text, one.previous) for one in admitted]
-        readings = engine.tagger.tag(utterances, tenant, policy.descriptions) if admitted else []
+        readings = tagger_of(engine, tenant).tag(utterances, tenant, policy.descriptions) if admitted else []
         for one, reading in zip(admitted, readings, strict=True):
             one.reading = reading
     except UnavailableError:

@@ -228,7 +228,7 @@ def test_a_lost_index_is_named_and_rebuilt_from_sql(app, raw, settle):
 
 def test_reindexing_moves_the_vectors_to_the_new_encoders_collection(app, raw, settle, encoder):
     class Narrower:
-        def encode(self, texts):
+        def encode(self, texts, query=False):
             return [Encoding(Vectors(each.vectors.data[:64], 32), each.domains) for each in encoder.encode(texts)]
 
     app.admin.add(*NOTES)
