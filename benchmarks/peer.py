@@ -53,8 +53,9 @@ class Mem0:
         from mem0 import Memory
 
         store = {"path": f"{folder}/qdrant", "embedding_model_dims": _ENCODER_WIDTH, "on_disk": True}
+        encoder = {"model": DEFAULT_ENCODER, "model_kwargs": {"local_files_only": True}}
         config = {
-            "embedder": {"provider": "huggingface", "config": {"model": DEFAULT_ENCODER}},
+            "embedder": {"provider": "huggingface", "config": encoder},
             "vector_store": {"provider": "qdrant", "config": store},
             "llm": {"provider": "openai", "config": {"api_key": "never used"}},
             "history_db_path": f"{folder}/history.db",
