@@ -24,16 +24,25 @@ def guard_tables(connection: Connection, ours: set[str]) -> None:
         if name not in ours:
             continue
         table = connection.dialect.identifier_preparer.quote(name)
-        of_tenant = f"EXISTS (SELECT FROM users WHERE users.epoch = {table}.owner AND users.tenant = {_wall('tenant')})"
-        rules = [_unless_every("tenant", f"tenant = {_wall('tenant')}" if "tenant" in columns else of_tenant)]
-        if "owner" in columns:
-            rules.append(_unless_every("owner", f"owner = {_wall('owner')}"))
         connection.exec_driver_sql(f"ALTER TABLE {table} ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY")
-        connection.exec_driver_sql(f"CREATE POLICY {POLICY} ON {table} USING ({' AND '.join(rules)})")
+        connection.exec_driver_sql(f"CREATE POLICY {POLICY} ON {table} USING ({_rule(table, columns)})")
 
 
 def role_is_exempt(connection: Connection) -> bool:
     return bool(connection.scalar(text("SELECT rolsuper OR rolbypassrls FROM pg_roles WHERE rolname = current_user")))
+
+
+def _rule(table: str, columns: set[str]) -> str:
+    tenant, owners = _wall("tenant"), _wall("owner")
+    if "tenant" in columns:
+        rules = {tenant: f"tenant = {tenant}"}
+    else:
+        of_tenant = f"EXISTS (SELECT FROM users WHERE users.epoch = {table}.owner AND users.tenant = {tenant})"
+        rules = {tenant: _unless_unowned(tenant, of_tenant)}
+    if "owner" in columns:
+        rules[owners] = _unless_unowned(owners, f"owner = ANY (string_to_array({owners}, ','))")
+    # With OR the planner would expect almost no row to pass, and give up the indexes that paging relies on.
+    return " AND ".join(f"CASE WHEN {wall} = '*' THEN true ELSE {rule} END" for wall, rule in rules.items())
 
 
 def _wall(name: str) -> str:
@@ -41,6 +50,6 @@ def _wall(name: str) -> str:
     return f"(SELECT current_setting('mnemoray.{name}', true))"
 
 
-def _unless_every(name: str, rule: str) -> str:
-    """With OR the planner would expect almost no row to pass, and give up the indexes that paging relies on."""
-    return f"CASE WHEN {_wall(name)} = '*' THEN true ELSE {rule} END"
+def _unless_unowned(wall: str, rule: str) -> str:
+    """A row whose owner is null, such as the position of a deleted upstream row, holds nothing of anyone's."""
+    return f"CASE WHEN owner IS NULL THEN {wall} <> '' ELSE {rule} END"

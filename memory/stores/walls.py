@@ -13,13 +13,13 @@ SET_WALLS = "SELECT set_config('mnemoray.tenant', %s, true), set_config('mnemora
 """Until the end of the transaction, so that a pooled connection carries nothing over."""
 
 walls = ContextVar("walls", default=(EVERY, EVERY))
-"""A tenant and an owner. Background work starts with none, since its queues span every user."""
+"""A tenant, and owners separated by commas. Background work starts with none, since its queues span every user."""
 
 
 @contextmanager
-def within(tenant: str, owner: str = EVERY) -> Iterator[None]:
-    """A transaction keeps the walls that it began in."""
-    token = walls.set((tenant, owner))
+def within(tenant: str, *owners: str) -> Iterator[None]:
+    """With no owner, all of the tenant's. A transaction keeps the walls that it began in."""
+    token = walls.set((tenant, ",".join(owners) or EVERY))
     try:
         yield
     finally:
