@@ -1,0 +1,1 @@
+"""What a person will do next, and the suggestions that come of their routines."""

@@ -1,0 +1,1 @@
+"""The intent predictor: what a person will do next."""
