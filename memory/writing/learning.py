@@ -47,29 +47,38 @@ class Learner:
         reading, types = _joined(reading, matches, said), self.policy.entity_types
         if reading.kind == "vague" and (meant := settled_reference(self.change, self.caller, types, said)):
             said, reading = replace(said, details=said.details | meant), with_fields(reading, kind="statement")
-        forgets = [op for op in reading.operations if op.action == "forget"]
-        operations = [op for op in reading.operations if op.action != "forget"]
-        if reading.kind == "forget":
-            self._withdraw(said)
-            touched = sum(self._forget(said, op) for op in forgets if op.confidence >= self.review_below)
-            if not any(op.action == "assert" for op in operations):
-                return Learned("skipped", "forgotten" if touched else "nothing_matched_to_forget")
-        elif reason := refuse_read(said.text, reading):
-            self._withdraw(said)
-            if reason != "secret":
-                note_anchors(self.change, self.caller, types, said, None)
-            return Learned("skipped", reason)
-        elif reading.kind == "passing" and not operations:
+        if self.asks_to_forget(reading):
+            return self._obey(occasion, reading, matches, order)
+        reading = with_fields(reading, operations=[op for op in reading.operations if op.action != "forget"])
+        if reading.kind == "passing" and not reading.operations:
             said = replace(said, passing=True, expires_at=occasion.said_at + PASSING_LIFE)
-            if said.lapsed(occasion.now):
-                self._withdraw(said)
-                return Learned("skipped", "expired")
-        learned = self._store(with_fields(occasion, statement=said), operations, matches, order)
-        if reading.kind == "forget" and (stored := self.change.snapshot.statements.get(learned.statement_id or "")):
-            cut(self.change, stored, [op.evidence for op in forgets], self.policy.slots)
-        elif reading.kind != "forget":
+        if reason := refuse_read(said.text, reading) or ("expired" if said.lapsed(occasion.now) else None):
+            self._withdraw(said)
+            learned = Learned("skipped", reason)
+        else:
+            learned = self._store(with_fields(occasion, statement=said), reading.operations, matches, order)
+        if learned.reason not in ("secret", "expired"):
             note_anchors(self.change, self.caller, types, said, learned.statement_id)
         return learned
+
+    def asks_to_forget(self, reading: Reading) -> bool:
+        return reading.kind == "forget" or bool(self._sure_forgets(reading))
+
+    def _sure_forgets(self, reading: Reading) -> list[Operation]:
+        return [op for op in reading.operations if op.action == "forget" and op.confidence >= self.review_below]
+
+    def _obey(self, occasion: Occasion, reading: Reading, matches: list[RuleMatch], order: str | None) -> Learned:
+        """Forgets, then keeps whatever else the message tells, less the words that it asked to have forgotten."""
+        self._withdraw(occasion.statement)
+        touched = sum(self._forget(occasion.statement, op) for op in self._sure_forgets(reading))
+        others = [op for op in reading.operations if op.action != "forget"]
+        if reading.kind != "statement" and not any(op.action == "assert" for op in others):
+            return Learned("skipped", "forgotten" if touched else "nothing_matched_to_forget")
+        learned = self._store(occasion, others, matches, order)
+        spans = [op.evidence for op in reading.operations if op.action == "forget"]
+        statements = self.change.snapshot.statements
+        cut(self.change, statements[learned.statement_id or ""], spans, self.policy.slots)
+        return learned if learned.statement_id in statements else Learned("skipped", "forgotten")
 
     def _store(
         self, occasion: Occasion, operations: list[Operation], matches: list[RuleMatch], order: str | None

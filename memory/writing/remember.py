@@ -125,7 +125,7 @@ class _Write:
                 learned = Learned("queued", "encoder_unavailable", learned.statement_id)
             if stored := learner.change.snapshot.statements.get(learned.statement_id or ""):
                 domain = stored.domain
-        text = "" if one.reading and one.reading.kind == "forget" else one.masked.text
+        text = "" if one.reading and learner.asks_to_forget(one.reading) else one.masked.text
         return learned, session.add(speaker, text, one.starts, said_at, domain, learned.statement_id)
 
     def _outcomes(self, results: dict[int, Result], known: dict[int, Seen | int]) -> tuple[Result, ...]:
