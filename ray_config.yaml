@@ -42,6 +42,12 @@ applications:
         graceful_shutdown_wait_loop_s: 0.1
         autoscaling_config: { min_replicas: 1, max_replicas: 4, target_ongoing_requests: 16, downscale_delay_s: 600 }
 
+      - name: Predictor
+        max_ongoing_requests: 64
+        max_queued_requests: 512
+        graceful_shutdown_wait_loop_s: 0.1
+        autoscaling_config: { min_replicas: 1, max_replicas: 4, target_ongoing_requests: 16, downscale_delay_s: 300 }
+
       - name: Keeper
         num_replicas: 1
         graceful_shutdown_wait_loop_s: 0.1

@@ -14,6 +14,7 @@ from cluster.tls import check_node_links, check_tagger_link
 from deployments.encoder import Encoder
 from deployments.gateway import Gateway
 from deployments.keeper import Keeper
+from deployments.predictor import Predictor
 from deployments.tagger import Tagger
 from memory.errors import SetupError
 from memory.keys.master import Master
@@ -74,4 +75,4 @@ def bind(
     keeper = deployment("Keeper", Keeper).bind(settings, *models)
     autoscaling = arguments.gateway_autoscaling if settings.redis_url and settings.database_url else None
     gateway = deployment("Gateway", serve.ingress()(Ingress), autoscaling_config=autoscaling)
-    return gateway.bind(settings, models, keeper)
+    return gateway.bind(settings, [*models, deployment("Predictor", Predictor).bind()], keeper)

@@ -6,20 +6,30 @@ from fastapi import FastAPI
 from ray.serve.handle import DeploymentHandle
 
 from deployments.app import build_app
-from deployments.handles import RemoteEncoder, RemoteTagger
+from deployments.handles import RemoteEncoder, RemotePredictor, RemoteTagger
 from memory.engine import Engine
 from memory.settings import MemorySettings
 
 
-def remote_engine(settings: MemorySettings, encoder: DeploymentHandle, tagger: DeploymentHandle) -> Engine:
+def remote_engine(
+    settings: MemorySettings,
+    encoder: DeploymentHandle,
+    tagger: DeploymentHandle,
+    predictor: DeploymentHandle | None = None,
+) -> Engine:
     """Call it on the replica's event loop."""
     loop, timeout_s = asyncio.get_running_loop(), settings.model_timeout_s
-    return Engine(settings, RemoteEncoder(encoder, loop, timeout_s), RemoteTagger(tagger, loop, timeout_s))
+    return Engine(
+        settings,
+        RemoteEncoder(encoder, loop, timeout_s),
+        RemoteTagger(tagger, loop, timeout_s),
+        predictor=None if predictor is None else RemotePredictor(predictor, loop, timeout_s),
+    )
 
 
 class Gateway:
-    def __init__(self, settings: MemorySettings, encoder: DeploymentHandle, tagger: DeploymentHandle) -> None:
-        self.engine = remote_engine(settings, encoder, tagger)
+    def __init__(self, settings: MemorySettings, *models: DeploymentHandle) -> None:
+        self.engine = remote_engine(settings, *models)
 
     def __serve_build_asgi_app__(self) -> FastAPI:
         return build_app(self.engine)

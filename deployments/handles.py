@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from ray.serve.handle import DeploymentHandle
 
 from memory.errors import UnavailableError
+from mnemoray.wire.activity import Forecast, Question
 from mnemoray.wire.inference import Encoding, Reading, Segmented, Turn, Utterance
 from mnemoray.wire.training import Weights
 
@@ -42,12 +43,15 @@ class RemoteModel:
         return [result for part in slices(items) for result in self._call(method, part, *arguments)]
 
     def _call(self, method: str, items: list[Item], *arguments: Any) -> Any:
+        return self._ask(method, ALLOWANCE_S_PER_CHAR * _chars(items), items, *arguments)
+
+    def _ask(self, method: str, allowance_s: float, *arguments: Any) -> Any:
         async def call() -> Any:
-            return await getattr(self._handle, method).remote(items, *arguments)
+            return await getattr(self._handle, method).remote(*arguments)
 
         future = asyncio.run_coroutine_threadsafe(call(), self._loop)
         try:
-            return future.result(self._timeout_s + ALLOWANCE_S_PER_CHAR * _chars(items))
+            return future.result(self._timeout_s + allowance_s)
         except Exception as error:
             future.cancel()
             name = self._handle.deployment_name
@@ -69,6 +73,11 @@ class RemoteEncoder(RemoteModel):
 
     def rerank(self, query: str, texts: Sequence[str]) -> list[float]:
         return self._each("rerank", texts, query)
+
+
+class RemotePredictor(RemoteModel):
+    def predict(self, question: Question) -> Forecast | None:
+        return self._ask("predict", 0, question)
 
 
 class RemoteTagger(RemoteModel):

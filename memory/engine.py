@@ -9,7 +9,7 @@ from memory.access.keys import ApiKeys
 from memory.clock import Clock, utc_now
 from memory.erasure.watch import ErasureWatch
 from memory.policy.tenants import Policies
-from memory.ports import Encoder, Tagger
+from memory.ports import Encoder, Predictor, Tagger
 from memory.settings import MemorySettings
 from memory.stores.opening import open_stores
 from memory.stores.users import Users
@@ -21,8 +21,16 @@ T = TypeVar("T")
 class Engine:
     """One for each replica, on stores that `opening.prepare` has made ready. It blocks, and is safe across threads."""
 
-    def __init__(self, settings: MemorySettings, encoder: Encoder, tagger: Tagger, clock: Clock = utc_now) -> None:
+    def __init__(
+        self,
+        settings: MemorySettings,
+        encoder: Encoder,
+        tagger: Tagger,
+        clock: Clock = utc_now,
+        predictor: Predictor | None = None,
+    ) -> None:
         self.settings, self.encoder, self.tagger, self.clock = settings, encoder, tagger, clock
+        self.predictor = predictor
         self.database, self.keyring = open_stores(settings)
         self.volatile: Volatile = Redis(settings.redis_url.get_secret_value()) if settings.redis_url else InProcess()
         self.users = Users(self.database, self.keyring, clock, settings.cache_mb << 20)

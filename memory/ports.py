@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
+from mnemoray.wire.activity import Forecast, Question
 from mnemoray.wire.inference import Encoding, Reading, Segmented, Turn, Utterance
 from mnemoray.wire.training import Weights
 
@@ -16,6 +17,11 @@ class Encoder(Protocol):
 
     def rerank(self, query: str, texts: Sequence[str]) -> list[float]:
         """A cross-encoder's logit for each text."""
+
+
+class Predictor(Protocol):
+    def predict(self, question: Question) -> Forecast | None:
+        """None while the version's weights cannot be read."""
 
 
 class Tagger(Protocol):

@@ -12,6 +12,7 @@ from memory.errors import UnavailableError
 from memory.opening import prepare
 from memory.settings import MemorySettings
 from memory.upkeep.schedule import all_jobs, run_if_due
+from models.predictor.serving import Predictor
 
 ADMIN_KEY = "an admin key for tests"
 
@@ -84,8 +85,9 @@ class App:
         self.settings = MemorySettings(**self._settings)
         self.clock = clock or MovableClock()
         self.encoder, self.tagger = Switchable(encoder), Switchable(tagger)
+        self.predictor = Switchable(Predictor())
         prepare(self.settings, "the test's encoder")
-        self.engine = Engine(self.settings, self.encoder, self.tagger, self.clock)
+        self.engine = Engine(self.settings, self.encoder, self.tagger, self.clock, self.predictor)
         self.admin = Api(build_app(self.engine), headers={"Authorization": f"Bearer {ADMIN_KEY}"})
 
     def tenant(self):

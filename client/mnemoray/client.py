@@ -13,6 +13,7 @@ from mnemoray.calls.keys import KeyCalls
 from mnemoray.calls.master_key import MasterKeyCalls
 from mnemoray.calls.memories import MemoryCalls
 from mnemoray.calls.policy import PolicyCalls
+from mnemoray.calls.prediction import PredictionCalls
 from mnemoray.calls.reviews import ReviewCalls
 from mnemoray.calls.sessions import SessionCalls
 from mnemoray.calls.vault import VaultCalls
@@ -26,6 +27,7 @@ class Calls(
     MemoryCalls,
     EntityCalls,
     BehaviourCalls,
+    PredictionCalls,
     FreshnessCalls,
     IdentityCalls,
     ReviewCalls,

@@ -18,6 +18,7 @@ from cluster.cli import (
     master_key,
     memories,
     policy,
+    prediction,
     reviews,
     server,
     vault,
@@ -55,6 +56,7 @@ app.add_typer(master_key.app, name="master-key")
 app.add_typer(vault.app, name="vault")
 app.add_typer(grants.app, name="grants")
 app.add_typer(grants.signers, name="signers")
+app.add_typer(prediction.app)
 app.add_typer(doctor.app)
 app.add_typer(server.models, name="models")
 

@@ -16,6 +16,7 @@ from memory.behaviour.schema import event_days
 from memory.clock import in_utc
 from memory.engine import Engine
 from memory.errors import ForbiddenError, InvalidError
+from memory.prediction.watching import watch
 from memory.privacy.masking import mask
 from memory.stores.rows import User
 from memory.stores.schema import users
@@ -78,12 +79,34 @@ def store_events(
             write = event_days.update().filter_by(owner=user.epoch, day=day) if known else event_days.insert()
             row = {"owner": user.epoch, "day": day, "tenant": user.tenant, "stored_at": now}
             connection.execute(write.values(**row, sealed=user.seal(sorted(merged.values()), f"events/{day}")))
+    if stored:
+        watch(connection, user, max(by_day[max(by_day)]).at, now)
     return stored
 
 
 def read_events(engine: Engine, user: User, since: datetime | None = None) -> list[Event]:
     """Oldest first."""
     return list(_events(engine, user, since))
+
+
+def latest_events(
+    engine: Engine, user: User, before: datetime, limit: int, since: datetime | None = None
+) -> list[Event]:
+    """Oldest first. It opens only the days that it needs, from the day of `since` on."""
+    query = select(event_days.c.day, event_days.c.sealed).filter_by(owner=user.epoch)
+    query = query.where(event_days.c.day >= (since.toordinal() if since else 0)).order_by(event_days.c.day.desc())
+    events: list[Event] = []
+    last_day = before.toordinal()
+    while len(events) < limit and (rows := engine.database.rows(query.where(event_days.c.day <= last_day).limit(64))):
+        for day, sealed in rows:
+            if len(events) < limit:
+                events += (event for event in reversed(_open(user, day, sealed)) if event.at < before)
+        last_day = rows[-1].day - 1
+    return events[:limit][::-1]
+
+
+def intent_digest(engine: Engine, tenant: str, intent: str) -> str:
+    return engine.keyring.root.digest("habit", tenant, intent)
 
 
 def users_with_events(engine: Engine, tenant: str | None = None) -> Iterator[User]:

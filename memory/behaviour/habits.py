@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from memory.access.caller import Caller
 from memory.behaviour.bulk import each_user
-from memory.behaviour.events import read_events
+from memory.behaviour.events import intent_digest, read_events
 from memory.behaviour.patterns import LOOKBACK, find_patterns, home_of
 from memory.behaviour.records import Habit
 from memory.behaviour.schema import event_days
@@ -90,7 +90,7 @@ def _observe(engine: Engine, user: User, zone: str) -> dict[str, _Seen]:
         return {}
     home = home_of(events).zone
     return {
-        engine.keyring.root.digest("habit", user.tenant, intent): _Seen(
+        intent_digest(engine, user.tenant, intent): _Seen(
             *describe(intent, found, home), min(p.confidence for p in found), min(p.since for p in found)
         )
         for intent, found in sorted(find_patterns(events, now).items())[:MAX_HABITS]

@@ -7,6 +7,7 @@ from memory.behaviour.records import Habit, Switches
 from memory.engine import Engine
 from memory.freshness.records import Suggestion
 from memory.freshness.schema import recent_requests
+from memory.prediction.records import Expectation
 from memory.records import new_id
 from memory.snapshot import Snapshot
 from memory.stores.rows import User
@@ -43,7 +44,7 @@ def set_switches(engine: Engine, change: Transaction, user: User, **chosen: bool
     if old.inference and not new.inference:
         # A habit whose fact is gone stays, because it bars what the person deleted.
         habits = [habit for habit in snapshot.of(Habit).values() if habit.fact_id in snapshot.records]
-        for record in [*habits, *snapshot.of(Suggestion).values()]:
+        for record in [*habits, *snapshot.of(Suggestion).values(), *snapshot.of(Expectation).values()]:
             change.remove(record)
         for fact in [fact for fact in snapshot.facts.values() if fact.source == "inferred"]:
             delete(change, fact, engine.policies.of(user.tenant).slots)

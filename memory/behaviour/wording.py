@@ -7,7 +7,7 @@ from statistics import median_low
 from memory.behaviour.patterns import DAY_MIN, Pattern
 from memory.language.lexicon import HAN, word_lists
 
-_CODES = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
+DAY_CODES = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
 _ONE_TIME_WITHIN_MIN = 30
 
 
@@ -21,7 +21,7 @@ def describe(intent: str, patterns: Sequence[Pattern], zone: str) -> tuple[str, 
         days = sorted(one // DAY_MIN for one in group)
         names = lists["between_days"].join(lists["days"][day] for day in days)
         times.append(lists["daily" if len(days) == 7 else "time"].format(days=names, clock=f"{hour:02}:{minute:02}"))
-        codes = ",".join(_CODES[day] for day in days)
+        codes = ",".join(DAY_CODES[day] for day in days)
         rules.append(f"FREQ=WEEKLY;BYDAY={codes};BYHOUR={hour};BYMINUTE={minute};TZID={zone}")
     return lists["habit"].format(intent=intent, times=lists["between_times"].join(times), zone=zone), " ".join(rules)
 
