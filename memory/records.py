@@ -12,6 +12,8 @@ from mnemoray.wire.memories import Source, Status
 
 UNSORTED = "unsorted"
 """The domain of what was stored while the encoder was down. No confined key reads it."""
+ANY_VALUE = "*"
+"""In a denial, whatever the slot holds."""
 
 
 def new_id() -> str:

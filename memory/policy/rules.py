@@ -18,6 +18,7 @@ from memory.policy.references import nearest_reference
 
 DEFAULT_RULES = Path(__file__).with_name("rules.yaml").read_text("utf-8")
 SLOT_ACTIONS = frozenset({"assert", "end", "forget"})
+CLEAR = "clear"
 MAX_RULES = 200
 MAX_PATTERN_LENGTH = 1000
 MAX_PATTERN_BYTES = 1 << 20
@@ -87,7 +88,7 @@ class _Rule:
         value, reference = fields.action, self._group(match, "reference", text)
         if fields.action in SLOT_ACTIONS:
             value = self._group(match, "value", text)
-        elif not reference:
+        elif not reference and fields.action != CLEAR:
             reference = nearest_reference(text, start, end, mood.clause(start, end)) or ""
         if not value:
             return None

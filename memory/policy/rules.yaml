@@ -2,6 +2,7 @@
 #   name        unique in the file
 #   pattern     RE2, in any letter case; simplified Chinese also matches the common traditional forms
 #   action      assert, end or forget act on the slot with the group (?P<value>...);
+#               clear ends whatever the slot holds;
 #               any other word is a business operation, on (?P<reference>...) or else the nearest reference number
 #   target      a slot
 #   confidence  above 0, up to 1
@@ -47,3 +48,10 @@ rules:
     action: reopen
     target: refund
     confidence: 0.95
+  # An ending that names no value gives the tagger nothing to point at. One with a name or an old date is left to it.
+  - name: left-job
+    pattern: '\bi(''ve| have| just| finally| was| got| been| recently)* ((quit|lost|left|resigned from) my job|laid off|made redundant|fired|resigned)( today| yesterday| (this|last) (week|month))?\s*([.!,;]|$)|我(刚刚?|已经|今天|昨天|上周|上个月|最近|终于)*(辞职|离职|被裁员?|被辞退|被开除|失业)了'
+    unless: '\b(once|ago|when|years?|back then|(19|20)\d\d)\b|以前|当年|那年|那时|曾经'
+    action: clear
+    target: employer
+    confidence: 0.8

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from memory.change import Change
 from memory.language.values import contains, words
 from memory.policy.slots import Slot
-from memory.records import Denial, Evidence, Fact, new_id
+from memory.records import ANY_VALUE, Denial, Evidence, Fact, new_id
 from memory.writing.lookup import Claims
 from memory.writing.notes import sort_out
 
@@ -101,6 +101,8 @@ def _denied(change: Change, denial: Fact, slots: Slots) -> list[Fact]:
 
 def _names(denial: Denial | Fact, fact: Fact, slots: Slots) -> bool:
     """ "I left Norvik" ends "Norvik Bank". In health only the same words do: milk is not goat's milk."""
+    if denial.value == ANY_VALUE:
+        return True
     denied, held = words(denial.value), words(fact.value)
     return denied == held or (slots[fact.slot].domain != "health" and contains(held, denied))
 

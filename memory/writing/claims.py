@@ -6,11 +6,12 @@ from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from memory.audit.records import Label
+from memory.language.clauses import clauses
 from memory.language.dates import find_period, refers_back
 from memory.language.values import words
-from memory.policy.rules import SLOT_ACTIONS, RuleMatch
+from memory.policy.rules import CLEAR, SLOT_ACTIONS, RuleMatch
 from memory.policy.slots import Slot
-from memory.records import Evidence, Fact, Statement, new_id
+from memory.records import ANY_VALUE, Evidence, Fact, Statement, new_id
 from memory.snapshot import Snapshot
 from memory.writing.admission import SECRET
 from memory.writing.lookup import Wordings
@@ -31,8 +32,9 @@ class Occasion:
 
 
 def rule_operation(match: RuleMatch) -> Operation:
-    action = match.action if match.action in SLOT_ACTIONS else "assert"
-    return Operation(action, "user", match.target, match.value, match.evidence, match.confidence)  # type: ignore[arg-type]
+    action = match.action if match.action in SLOT_ACTIONS else "end" if match.action == CLEAR else "assert"
+    value = ANY_VALUE if match.action == CLEAR else match.value
+    return Operation(action, "user", match.target, value, match.evidence, match.confidence)  # type: ignore[arg-type]
 
 
 def in_order(operations: list[Operation]) -> Iterator[tuple[Operation, str | None]]:
@@ -49,11 +51,13 @@ def draw_claim(
 ) -> Fact | None:
     """None when the operation cannot be a fact, and its statement is left a note."""
     statement, slot = occasion.statement, slots.get(operation.target)
-    value = slot and slot.accept(operation.value)
-    if not slot or not value or not words(value) or SECRET in value or _was_rejected(snapshot, statement, operation):
+    value = slot and (ANY_VALUE if operation.value == ANY_VALUE else slot.accept(operation.value))
+    if not slot or not value or SECRET in value or _was_rejected(snapshot, statement, operation):
+        return None
+    if not words(value) and operation.action != "end":
         return None
     subject = find_subject(snapshot, statement.speaker, operation.subject, name)
-    start = _start(occasion, operation.when)
+    start = _start(occasion, operation)
     if subject is None or (start > occasion.said_at and (operation.action == "end" or not slot.several)):
         return None  # A move or a new job that is still ahead has not replaced anything.
     operation = replace(operation, value=value)
@@ -81,11 +85,18 @@ def new_fact(occasion: Occasion, subject: Subject, operation: Operation, start: 
     )
 
 
-def _start(occasion: Occasion, when: str | None) -> datetime:
-    if when is None:
-        return occasion.said_at
-    period = occasion.statement.about if refers_back(when) else find_period(when, occasion.said_at, occasion.zone)
-    return period[0] if period else occasion.said_at
+def _start(occasion: Occasion, operation: Operation) -> datetime:
+    """By the words that the tagger tied to it. Other dates in its clause count only if they lie ahead."""
+    statement, said_at, when = occasion.statement, occasion.said_at, operation.when
+    if when:
+        period = statement.about if refers_back(when) else find_period(when, said_at, occasion.zone)
+        return period[0] if period else said_at
+    if statement.about is None or statement.about[0] <= said_at:
+        return said_at
+    start, end = operation.evidence
+    clause = next(statement.text[first:last] for first, last in clauses(statement.text) if start < last)
+    period = find_period(clause.replace(statement.text[start:end], " "), said_at, occasion.zone)
+    return max(period[0], said_at) if period else said_at
 
 
 def _was_rejected(snapshot: Snapshot, statement: Statement, operation: Operation) -> bool:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from memory.access.caller import Caller
 from memory.change import Change
 from memory.entities.anchors import forget_anchors, note_anchors, settled_reference
-from memory.policy.rules import SLOT_ACTIONS, RuleMatch
+from memory.policy.rules import CLEAR, SLOT_ACTIONS, RuleMatch
 from memory.policy.tenants import Policy
 from memory.records import Fact, Statement
 from memory.writing.admission import PASSING_LIFE, refuse_read
@@ -22,6 +22,9 @@ from memory.writing.statements import keep
 from memory.writing.subjects import find_subject
 from mnemoray.wire.inference import Operation, Reading
 from mnemoray.wire.remember import Outcome
+
+WORTH_A_REVIEW = 0.35
+"""A tagger's weaker guesses would only flood the queue. Their statement is still a note."""
 
 
 @dataclass(frozen=True)
@@ -116,7 +119,7 @@ class Learner:
         change, slots = self.change, self.policy.slots
         if operation.action == "act":
             return weigh_act(change, claim, slots) if claim.confidence >= self.review_below else None
-        if match and (match.action not in SLOT_ACTIONS or slots[claim.slot].business):
+        if match and (match.action not in {*SLOT_ACTIONS, CLEAR} or slots[claim.slot].business):
             claim = replace(claim, subject_id=match.reference or order)
             return open_check(change, claim, self.policy, self.review_below)
         fact = propose(change, claim, slots, self.review_below)
@@ -146,5 +149,6 @@ def _joined(reading: Reading, matches: list[RuleMatch], said: Statement) -> Read
     tagged = [
         op for op in reading.operations if (op.target, op.value) not in taken and not overlaps(op.evidence, spans)
     ]
+    tagged = [op for op in tagged if op.confidence >= WORTH_A_REVIEW]
     kind = "forget" if any(op.action == "forget" for op in ruled) else reading.kind
     return with_fields(reading, kind=kind, operations=ruled + tagged)

@@ -1,5 +1,6 @@
 from uuid import uuid4
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -114,3 +115,18 @@ def test_behaviour_against_a_preference_is_an_override_that_lapses_unless_repeat
     app.clock.advance(days=11)
     assert web.values("override") == []
     assert "an exception" not in web.context()["prompt"]
+
+
+def test_a_move_that_lies_ahead_replaces_nothing(web):
+    web.say("I live in Dundee.", "I'm moving to Bilbao next month.")
+    assert web.values("residence") == ["Dundee"]
+
+
+@pytest.mark.parametrize(
+    ("words", "left"),
+    [("I quit my job.", []), ("我上周辞职了", []), ("What if I quit my job?", ["Acme"]), ("我妹妹辞职了", ["Acme"])],
+)
+def test_an_ending_that_names_no_value_ends_the_one_held(web, words, left):
+    web.add({"slot": "employer", "value": "Acme"})
+    web.say(words)
+    assert web.values("employer") == left
