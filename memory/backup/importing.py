@@ -14,6 +14,7 @@ from memory.engine import Engine
 from memory.entities.records import StoredEntity
 from memory.entities.store import save
 from memory.errors import ConflictError, InvalidError, UnavailableError
+from memory.grants.records import SignedGrant, SigningKey
 from memory.identity.records import Merge, Shared
 from memory.privacy.masking import mask
 from memory.records import Fact, Profile, Record, Statement
@@ -25,8 +26,8 @@ from mnemoray.wire.backups import ExportedEvent, Import, Imported
 
 _ID = re.compile("[0-9a-f]{32}")
 _TIME_DIGITS = 12
-_LEFT_OUT = (Profile, Shared, Merge)
-"""They describe the exported user's place among other users."""
+_LEFT_OUT = (Profile, Shared, Merge, SigningKey, SignedGrant)
+"""They tie the exported user to other users and agents. A revoked grant must not come back this way."""
 _ENCODED_AT_ONCE = 256
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
+from cryptography.exceptions import InvalidTag
 from sqlalchemy import select
 
 from memory.change import Cause
@@ -25,12 +26,16 @@ def scan(engine: Engine, events: Iterable[AnyRow]) -> None:
         if row.type in ("memory.created", "memory.updated"):
             by_owner[row.owner].append(row)
     for owner, rows in by_owner.items():
-        user = engine.users.at_epoch(owner)
-        if user and (found := list(_exposed(engine, user, rows))):
-            with suppress(ErasingError), engine.users.change(user, Cause("system", "number scan")) as change:
-                for memory_id in found:
-                    change.log(memory_id, "flagged")
-                    change.announce(FINDING, memory_id=memory_id)
+        with suppress(ErasingError, InvalidTag):  # One damaged row must not stop everyone's events.
+            if (user := engine.users.at_epoch(owner)) and (found := list(_exposed(engine, user, rows))):
+                _flag(engine, user, found)
+
+
+def _flag(engine: Engine, user: User, memory_ids: list[str]) -> None:
+    with engine.users.change(user, Cause("system", "number scan")) as change:
+        for memory_id in memory_ids:
+            change.log(memory_id, "flagged")
+            change.announce(FINDING, memory_id=memory_id)
 
 
 def _exposed(engine: Engine, user: User, events: list[AnyRow]) -> Iterator[str]:

@@ -40,7 +40,7 @@ def test_imported_entities_are_resolved_and_indexed(web):
     web.call("POST", "/v1/entities", {"user_id": "ana", "entities": [order]})
     assert send(web, export(web)).is_success
     assert web.call("POST", "/v1/resolve", {"user_id": "copy", "text": "the blue kettle"})["entity"]["id"] == "A-17"
-    assert {entity["user_id"] for entity in web.call("GET", "/v1/entities", type="order")["entities"]} == {
+    assert {entity["user_id"] for entity in web.call("GET", "/v1/entities/all", type="order")["entities"]} == {
         "ana",
         "copy",
     }
