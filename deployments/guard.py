@@ -9,6 +9,7 @@ from deployments.routing import in_thread
 from memory.access.caller import Caller
 from memory.engine import Engine
 from memory.errors import MnemorayError, TooLargeError, UnauthenticatedError
+from memory.stores.walls import EVERY, within
 
 _OPEN_PATHS = frozenset({"/", "/healthz", "/readyz", "/openapi.json", "/docs", "/console"})
 _STATIC_FILES = ("/docs/", "/console/")
@@ -33,10 +34,12 @@ class Guard:
         try:
             headers, path = Headers(scope=scope), scope["path"]
             if not is_open(path):
-                scope["caller"] = await self._caller(headers)
+                with within(EVERY):  # A connection's next request may inherit the context of its last.
+                    scope["caller"] = await self._caller(headers)
             if (length := headers.get("content-length", "")).isdecimal() and int(length) > self._max_bytes:
                 raise TooLargeError(self._too_large)
-            await self._app(scope, self._limited(receive), send)
+            with within(scope["caller"].tenant if "caller" in scope else ""):
+                await self._app(scope, self._limited(receive), send)
         except MnemorayError as error:
             await from_error(error)(scope, receive, send)
         except Exception as error:

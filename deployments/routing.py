@@ -3,7 +3,6 @@
 import asyncio
 import inspect
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial, wraps
 from typing import Annotated, Any, TypeVar
 
@@ -12,6 +11,7 @@ from fastapi.routing import APIRoute
 
 from memory.access.caller import Caller
 from memory.engine import Engine
+from memory.stores.walls import WalledPool
 from mnemoray.wire.fields import Problem
 
 T = TypeVar("T")
@@ -20,7 +20,7 @@ IdempotencyKey = Annotated[
     Header(max_length=512, description="A retry with the same key changes nothing, and gets the same answer."),
 ]
 
-_threads = ThreadPoolExecutor(128, "request")
+_threads = WalledPool(128, "request")
 _PROBLEM = {"content": {"application/problem+json": {"schema": Problem.model_json_schema()}}}
 
 

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from memory.access.keys import ApiKeys
@@ -14,6 +13,7 @@ from memory.settings import MemorySettings
 from memory.stores.opening import open_stores
 from memory.stores.users import Users
 from memory.stores.volatile import InProcess, Redis, Volatile
+from memory.stores.walls import WalledPool
 
 T = TypeVar("T")
 
@@ -32,12 +32,13 @@ class Engine:
         self.settings, self.encoder, self.tagger, self.clock = settings, encoder, tagger, clock
         self.predictor = predictor
         self.database, self.keyring = open_stores(settings)
-        self.volatile: Volatile = Redis(settings.redis_url.get_secret_value()) if settings.redis_url else InProcess()
+        redis_url = settings.redis_url
+        self.volatile: Volatile = Redis(redis_url.get_secret_value(), settings.tls_ca) if redis_url else InProcess()
         self.users = Users(self.database, self.keyring, clock, settings.cache_mb << 20)
         self.keys = ApiKeys(self.database, self.keyring.root, self.users, clock)
         self.policies = Policies(self.database, self.keyring.root, clock)
         self.erasure_watch = ErasureWatch(self.database, self.users, self.volatile, clock)
-        self.pool = ThreadPoolExecutor(64, "engine")
+        self.pool = WalledPool(64, "engine")
         """For a request's concurrent steps, which must not wait on this pool themselves."""
         self._parts: dict[Any, Any] = {}
         self._parts_lock = threading.RLock()

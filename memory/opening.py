@@ -10,9 +10,10 @@ from memory.access.keys import ApiKeys, new_secret
 from memory.clock import utc_now
 from memory.engine import Engine
 from memory.errors import SetupError
+from memory.keys.private_files import write_private
 from memory.ports import Encoder, Tagger
 from memory.settings import MemorySettings
-from memory.stores.opening import install, installed, prepare_stores, write_private
+from memory.stores.opening import install, installed, prepare_stores
 from memory.stores.schema import users
 from memory.stores.users import Users
 from memory.writing.finishing import encode_again

@@ -16,6 +16,7 @@ from memory.records import new_id
 from memory.stores.database import AnyRow, Database
 from memory.stores.schema import api_keys, tenants
 from memory.stores.users import Users
+from memory.stores.walls import lift_walls
 from mnemoray.wire.keys import CreateKey, Key, NewKey, Scope
 
 FIRST_TENANT = "default"
@@ -117,6 +118,7 @@ def require_operator(caller: Caller) -> None:
     caller.require("admin")
     if caller.tenant != FIRST_TENANT:
         raise ForbiddenError(f"This call needs an admin key of the `{FIRST_TENANT}` tenant.")
+    lift_walls()
 
 
 def _fields(row: AnyRow) -> dict[str, Any]:

@@ -97,7 +97,7 @@ def _new_memory(engine: Engine, caller: Caller) -> User:
 
 def _join(engine: Engine, caller: Caller, memory: User, devices: list[User]) -> None:
     """Does nothing if another request has linked one of them meanwhile."""
-    with engine.users.change(memory, caller.cause("device", "auto")) as change:
+    with engine.users.change(memory, caller.cause("device", "auto"), also=devices) as change:
         for device in sorted(devices, key=lambda device: device.epoch):
             hold(change.connection, device)
         if not any(_memory_of(engine, device) for device in devices):

@@ -58,7 +58,7 @@ def _merge(engine: Engine, caller: Caller, visitor: User, user: User) -> bool:
     with engine.users.read(visitor) as held:
         source, revision = Snapshot(held.records.values()), held.revision
     slots = engine.policies.of(user.tenant).slots
-    with engine.users.change(user, caller.cause("sign-in")) as change:
+    with engine.users.change(user, caller.cause("sign-in"), also=[visitor]) as change:
         row = change.connection.execute(select(users).filter_by(epoch=visitor.epoch).with_for_update()).first()
         if row is None or row.ended_at:
             return False

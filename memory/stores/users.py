@@ -2,7 +2,7 @@
 
 import secrets
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 
@@ -21,6 +21,7 @@ from memory.stores.database import AnyRow, Database
 from memory.stores.keyring import Keyring
 from memory.stores.rows import CHANGED_SINCE, User, load_rows, write_rows
 from memory.stores.schema import records, users
+from memory.stores.walls import within
 
 _LIVE = select(users.c.ref, users.c.tenant, users.c.epoch, users.c.revision).where(users.c.ended_at.is_(None))
 _BY_REF = _LIVE.where(users.c.ref == bindparam("key"))
@@ -88,7 +89,7 @@ class Users:
             snapshot = self._snapshots.get(user.epoch)
             if snapshot is None:
                 snapshot = self._snapshots[user.epoch] = Snapshot()
-        with snapshot.lock:
+        with snapshot.lock, within(user.tenant, user.epoch):
             if snapshot.revision < user.revision:
                 rows = self._database.rows(CHANGED_SINCE, {"owner": user.epoch, "since": snapshot.revision})
                 load_rows(snapshot, user, rows, user.revision)
@@ -96,9 +97,12 @@ class Users:
             yield snapshot
 
     @contextmanager
-    def change(self, user: User, cause: Cause) -> Iterator[Transaction]:
-        """Commits the records, their audit entries and their events together, or none of them."""
-        with self.read(user) as snapshot:
+    def change(self, user: User, cause: Cause, also: Iterable[User] = ()) -> Iterator[Transaction]:
+        """Commits the records, their audit entries and their events together, or none of them.
+
+        On PostgreSQL the block sees no rows of any other user, except those in `also`.
+        """
+        with self.read(user) as snapshot, within(user.tenant, user.epoch, *(other.epoch for other in also)):
             change = None
             try:
                 with self._database.transaction() as connection:
