@@ -56,12 +56,16 @@ class Dialogue(Request):
     turns: list[Annotated[str, Field(max_length=10_000), AfterValidator(plain)]] = Field(min_length=2, max_length=500)
     starts: list[int] = Field(max_length=500)
     """The turns, counted from 0, at which a topic unit starts."""
+    roles: list[Literal["user", "assistant"]] | None = None
+    """Who spoke each turn. By default they alternate, and the user begins."""
     user_id: Id | None = None
 
     @model_validator(mode="after")
     def _within(self) -> Self:
         if any(not 0 <= start < len(self.turns) for start in self.starts):
             raise ValueError("has a start that is not one of its turns; count them from 0")
+        if self.roles and len(self.roles) != len(self.turns):
+            raise ValueError("must have as many roles as turns")
         return self
 
 
