@@ -16,6 +16,7 @@ from mnemoray.calls.policy import PolicyCalls
 from mnemoray.calls.prediction import PredictionCalls
 from mnemoray.calls.reviews import ReviewCalls
 from mnemoray.calls.sessions import SessionCalls
+from mnemoray.calls.training import TrainingCalls
 from mnemoray.calls.vault import VaultCalls
 from mnemoray.calls.vectors import VectorCalls
 from mnemoray.transport import AsyncTransport, SyncTransport
@@ -40,6 +41,7 @@ class Calls(
     ErasureCalls,
     EvidenceCalls,
     BackupCalls,
+    TrainingCalls,
 ):
     """Every call. A new resource adds its mixin here."""
 

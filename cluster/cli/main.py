@@ -21,6 +21,7 @@ from cluster.cli import (
     prediction,
     reviews,
     server,
+    training,
     vault,
     vectors,
 )
@@ -58,6 +59,8 @@ app.add_typer(grants.app, name="grants")
 app.add_typer(grants.signers, name="signers")
 app.add_typer(prediction.app)
 app.add_typer(doctor.app)
+app.add_typer(training.top)
+app.add_typer(training.app, name="training")
 app.add_typer(server.models, name="models")
 
 
