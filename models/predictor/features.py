@@ -51,10 +51,10 @@ class Reader:
         self._activity, self._vocabulary = activity, vocabulary
         events, memories = activity.events, activity.memories
         self.names = list(dict.fromkeys([*vocabulary.common, *events.names]))
-        self._numbers = {name: number for number, name in enumerate(self.names)}
+        self.numbers = {name: number for number, name in enumerate(self.names)}
         self._tokens = np.array([*map(vocabulary.token, self.names), PADDING])
         self._at_s = np.array(events.at_s, float)
-        self._intents = np.array([self._numbers[name] for name in events.names], int)
+        self._intents = np.array([self.numbers[name] for name in events.names], int)
         self._events = counts.moments(self._at_s, np.array(events.local_min, int), self._at_s, self._intents)
         domains = [UNSHARED + 1 + (DOMAINS.index(name) if name in DOMAINS else 0) for name in memories.names]
         order = np.argsort(at_s := np.array([-np.inf, *events.at_s, *memories.at_s]), kind="stable")
@@ -108,7 +108,7 @@ class Reader:
         """Whether each candidate was a known habit by then, and whether it was due."""
         found = np.zeros((2, *chosen.shape), bool)
         for habit in self._activity.habits:
-            known = (chosen == self._numbers.get(habit.intent, -2)) & (at_s > habit.known_at_s)[:, None]
+            known = (chosen == self.numbers.get(habit.intent, -2)) & (at_s > habit.known_at_s)[:, None]
             apart = (local_min[:, None] - np.array(habit.minutes) + _HABIT_WITHIN_MIN) % WEEK_MIN
             found |= [known, known & (apart <= 2 * _HABIT_WITHIN_MIN).any(axis=1, keepdims=True)]
         return found

@@ -19,7 +19,6 @@ class Manifest(msgspec.Struct, frozen=True):
     """The keyed hashes of those that have an embedding, in its order."""
     labels: dict[str, str]
     """The sealed names of the commonest."""
-    job_id: str
     read_at_s: float
     """It has seen no event that was stored later."""
 
