@@ -8,7 +8,6 @@ from sqlalchemy.exc import ProgrammingError
 
 from memory.errors import SetupError, UnavailableError
 from memory.keys.master import Master
-from memory.keys.private_files import write_private as write_private
 from memory.settings import MemorySettings
 from memory.stores.database import Database, with_driver
 from memory.stores.keyring import Keyring, create_root, has_root, root_keys
