@@ -1,6 +1,7 @@
 """The Gateway deployment: the HTTP routes, with the stores in the same process."""
 
 import asyncio
+import gc
 
 from fastapi import FastAPI
 from ray.serve.handle import DeploymentHandle
@@ -18,6 +19,7 @@ def remote_engine(
     predictor: DeploymentHandle | None = None,
 ) -> Engine:
     """Call it on the replica's event loop."""
+    gc.set_threshold(50_000, 20, 20)  # A snapshot is very many objects and no cycles; by default they are swept often.
     loop, timeout_s = asyncio.get_running_loop(), settings.model_timeout_s
     return Engine(
         settings,

@@ -98,8 +98,8 @@ def _assemble(
             degraded.append("critical_over_budget")
         if query:
             tiers.referred_to(query.text)
-        if session:
-            tiers.session(session)
+        if session and not tiers.session(session):
+            degraded.append("session_over_budget")
         if query:
             tiers.relevant((hit.record for hit in find(snapshot, query)), query.text)
         tiers.optional()

@@ -20,12 +20,12 @@ from memory.identity.records import Shared
 from memory.listing import Kept, present, present_anchor, shown
 from memory.policy.slots import Slot
 from memory.records import Fact, Record
-from memory.session.session import Session
+from memory.session.session import Session, Turn
 from memory.session.window import window
 from memory.snapshot import Snapshot
 from memory.writing.lookup import Lookup
 
-SESSION_SHARE = 0.4
+SESSION_SHARE, CURRENT_UNIT_SHARE = 0.4, 0.8
 MOST_MENTIONED = 5
 _SHARED = "This memory is shared between devices. Anyone who uses them may have said these things."
 _MISSES = 5
@@ -74,13 +74,20 @@ class Tiers:
                 self.prompt.memories[anchor.id] = present_anchor(self.snapshot, anchor, self.now)
         self._add(RELEVANT, facts_asked_for(self.snapshot, self.caller, query, self.slots, self.now), query)
 
-    def session(self, session: Session) -> None:
+    def session(self, session: Session) -> bool:
+        """The current unit may take more than the session's share. Returns whether it fitted."""
+
+        def cost(turn: Turn) -> int:
+            return line_cost(turn_line(turn, self.zone))
+
         values = ", ".join(f"{label(name)}: {quoted(value)}" for name, value in session.values.shown(self.zone).items())
         if values:
             self.prompt.add(SESSION, f"Meant so far: {values}")
-        budget = int(self.prompt.left * SESSION_SHARE)
-        turns = window(session.turns, lambda turn: line_cost(turn_line(turn, self.zone)), budget)
-        self.prompt.add(SESSION, *(turn_line(turn, self.zone) for turn in turns))
+        current = sum(cost(turn) for turn in session.turns if turn.unit == session.turns[-1].unit)
+        fits = current <= self.prompt.left * CURRENT_UNIT_SHARE
+        turns = window(session.turns, cost, max(int(self.prompt.left * SESSION_SHARE), current if fits else 0))
+        added = self.prompt.add(SESSION, *(turn_line(turn, self.zone) for turn in turns))
+        return not session.turns or (fits and added)
 
     def relevant(self, found: Iterable[Kept], query: str) -> None:
         self._add(RELEVANT, found, query)

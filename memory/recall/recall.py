@@ -6,10 +6,12 @@ from concurrent.futures import Future
 from memory.access.caller import Caller
 from memory.clock import in_utc
 from memory.engine import Engine
+from memory.entities.records import Anchor
 from memory.errors import UnavailableError
 from memory.freshness.tally import count_recalls
 from memory.freshness.trials import in_trials
-from memory.listing import present, reveal
+from memory.language.terms import terms
+from memory.listing import present, present_anchor, reveal, shown
 from memory.privacy.masking import mask
 from memory.recall.search import RERANK_DEPTH, Hit, Search, blend, search
 from memory.snapshot import Snapshot
@@ -29,6 +31,7 @@ def recall(engine: Engine, caller: Caller, request: Recall) -> Recalled:
     with engine.users.read(user) as snapshot:
         hits = find(snapshot, query)
         memories = {hit.record.id: present(snapshot, hit.record) for hit in hits}
+        anchors = _anchors(snapshot, caller, query) if "anchor" in (request.filters.kind or ()) else []
     if request.rerank and hits:
         try:
             hits = blend(hits, engine.encoder.rerank(text, [memories[h.record.id].text for h in hits[:RERANK_DEPTH]]))
@@ -38,6 +41,7 @@ def recall(engine: Engine, caller: Caller, request: Recall) -> Recalled:
         ScoredMemory(**vars(memories[hit.record.id]), score=round(hit.score, 4), signals=hit.signals)
         for hit in hits[: request.limit]
     ]
+    scored = (anchors + scored)[: request.limit]
     count_recalls(engine, user, (memory.id for memory in scored))
     if request.reveal:
         reveal(engine, caller, user, scored)
@@ -82,3 +86,18 @@ def prepare_search(
 
 def find(snapshot: Snapshot, query: Search) -> list[Hit]:
     return [hit for hit in search(snapshot, query) if not hit.record.lapsed(query.as_of or query.now)]
+
+
+def _anchors(snapshot: Snapshot, caller: Caller, query: Search) -> list[ScoredMemory]:
+    """A person has few, of a few words each, so shared words and freshness rank them. None has a slot or a tag."""
+    filters, asked, found = query.filters, set(terms(query.text)), []
+    if filters.slot or filters.tag or "user" not in (filters.subject or ["user"]):
+        return []
+    for anchor in snapshot.of(Anchor).values():
+        in_time = (filters.since or anchor.said_at) <= anchor.said_at <= (query.as_of or anchor.said_at)
+        in_time &= filters.until is None or anchor.said_at < filters.until
+        in_domain = anchor.domain in (filters.domain or [anchor.domain])
+        if anchor.status == "active" and in_time and in_domain and shown(anchor, caller, query.now):
+            score = len(asked.intersection(terms(anchor.phrase))) + anchor.weight(query.now)
+            found.append(ScoredMemory(**vars(present_anchor(snapshot, anchor, query.now)), score=round(score, 4)))
+    return sorted(found, key=lambda memory: -memory.score)

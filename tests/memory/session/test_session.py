@@ -71,3 +71,10 @@ def test_the_window_drops_whole_old_units():
         budget: [turn.unit for turn in window(turns, lambda turn: len(turn.text), budget)] for budget in (9, 10, 11)
     }
     assert units == {9: [2, 2], 10: [1, 1, 2, 2], 11: [0, 1, 1, 2, 2]}
+
+
+def test_a_current_unit_that_does_not_fit_is_left_out_whole_and_named(web):
+    web.say("How does the tide work, " + "and why is that so " * 12 + "?", session_id="s")
+    assert "tide" in web.context(session_id="s", max_tokens=200)["prompt"]
+    small = web.context(session_id="s", max_tokens=70)
+    assert ("tide" in small["prompt"], small["degraded"]) == (False, ["session_over_budget"])
