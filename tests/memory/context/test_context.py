@@ -50,7 +50,7 @@ def test_the_part_of_a_long_note_that_was_asked_about_is_quoted(web):
 def test_a_slow_encoder_misses_the_deadline_and_is_named(new_app, monkeypatch):
     app, release = new_app(context_deadline_s=0.05), threading.Event()
     app.admin.add("The ferry leaves from pier nine")
-    monkeypatch.setattr(app.encoder, "encode", lambda texts: release.wait(), raising=False)
+    monkeypatch.setattr(app.encoder, "encode", lambda texts, query: release.wait(), raising=False)
     context = app.admin.context(query="ferry")
     release.set()
     assert (context["degraded"], "Relevant:\n- [" in context["prompt"]) == (["encoder"], True)
