@@ -1,4 +1,4 @@
-"""A tenant's intents: a linear head on the frozen encoder's vector and on n-grams, and a fine-tuned encoder beside it."""
+"""A tenant's intents: a linear head on the frozen encoder's vector and on n-grams, plus a fine-tuned encoder."""
 
 import json
 import re

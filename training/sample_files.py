@@ -118,13 +118,12 @@ def _csv_rows(text: str) -> Iterator[Row]:
     lines = io.StringIO(text, newline="").readlines()
     above, delimiter, header = _header(lines)
     reader = csv.reader(lines[above + 1 :], delimiter=delimiter, skipinitialspace=True, strict=True)
-    line = above + 2
+    line, width = above + 2, max(index for index, name in enumerate(header, 1) if name)
     try:
         for cells in reader:
             cells = [cell.strip() for cell in cells]
-            if any(cell for name, cell in zip(header + [""] * len(cells), cells, strict=False) if not name):
-                if len(cells) > len(header) or not header[-1]:
-                    raise _LineError(line, f"has more cells than the header; put text with a {delimiter!r} in quotes")
+            if any(cells[width:]):
+                raise _LineError(line, f"has more cells than the header; put text with a {delimiter!r} in quotes")
             if any(cells) and [cell.lstrip("\ufeff") for cell in cells] != header:
                 yield line, dict(zip(header, cells, strict=False))
             line = above + 2 + reader.line_num

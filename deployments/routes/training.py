@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import Query
 
-from deployments.routing import new_router
+from deployments.routing import IdempotencyKey, new_router
 from memory.access.caller import Caller
 from memory.engine import Engine
 from memory.learning import queue, registry, samples
@@ -41,9 +41,9 @@ def delete_samples(engine: Engine, caller: Caller) -> None:
 
 
 @router.post("/jobs")
-def submit_job(engine: Engine, caller: Caller, body: SubmitJob) -> TrainingJob:
+def submit_job(engine: Engine, caller: Caller, body: SubmitJob, idempotency_key: IdempotencyKey = None) -> TrainingJob:
     """Queues a fine-tuning of one of the tenant's models. The result serves only if it beats the serving version."""
-    return queue.submit(engine, caller, body)
+    return queue.submit(engine, caller, body, idempotency_key)
 
 
 @router.get("/jobs")

@@ -1,17 +1,8 @@
-"""Who may train, and who may be learned from."""
+"""Who may be learned from."""
 
-from memory.access.caller import Caller
 from memory.behaviour.switches import switches
 from memory.engine import Engine
-from memory.errors import ForbiddenError
 from memory.stores.rows import User
-
-
-def require_trainer(caller: Caller) -> None:
-    """A model learns from, and serves, a whole tenant."""
-    caller.require("train")
-    if caller.user_ref is not None or caller.domains is not None:
-        raise ForbiddenError("Training needs a key that is not confined to one user or to some domains.")
 
 
 def consenting(engine: Engine, epoch: str) -> User | None:

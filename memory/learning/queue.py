@@ -4,11 +4,11 @@ from datetime import timedelta
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, and_, func, select
+from sqlalchemy.exc import IntegrityError
 
 from memory.access.caller import Caller
 from memory.engine import Engine
 from memory.errors import ConflictError, NotFoundError
-from memory.learning.access import require_trainer
 from memory.learning.schema import training_jobs as jobs
 from memory.records import new_id
 from memory.stores.database import AnyRow
@@ -20,11 +20,17 @@ MAX_WAITING = 20
 _OPEN = jobs.c.status.in_(("queued", "running"))
 
 
-def submit(engine: Engine, caller: Caller, request: SubmitJob) -> TrainingJob:
-    require_trainer(caller)
+def submit(engine: Engine, caller: Caller, request: SubmitJob, idempotency_key: str | None = None) -> TrainingJob:
+    caller.require("train")
+    digest = idempotency_key and engine.keyring.root.digest("job", caller.tenant, idempotency_key, request.model_dump())
+    if digest and (earlier := engine.database.row(select(jobs).filter_by(request=digest))):
+        return _opened(engine, earlier)
     if _count_open(engine, jobs.c.tenant == caller.tenant) >= MAX_WAITING:
         raise ConflictError(f"{MAX_WAITING} jobs are waiting already. Cancel one, or let one end.")
-    return _insert(engine, caller.tenant, request.model, request.settings, scheduled=False)
+    try:
+        return _insert(engine, caller.tenant, request.model, request.settings, scheduled=False, request=digest or None)
+    except IntegrityError:  # the same request, at the same moment
+        return _opened(engine, engine.database.rows(select(jobs).filter_by(request=digest))[0])
 
 
 def schedule(engine: Engine, tenant: str, model: Model) -> TrainingJob | None:
@@ -35,7 +41,7 @@ def schedule(engine: Engine, tenant: str, model: Model) -> TrainingJob | None:
 
 
 def get_job(engine: Engine, caller: Caller, job_id: str) -> TrainingJob:
-    require_trainer(caller)
+    caller.require("train")
     is_id = job_id.isascii() and job_id.isalnum()
     row = engine.database.row(select(jobs).filter_by(id=job_id, tenant=caller.tenant)) if is_id else None
     if row is None:
@@ -45,7 +51,7 @@ def get_job(engine: Engine, caller: Caller, job_id: str) -> TrainingJob:
 
 def list_jobs(engine: Engine, caller: Caller, limit: int, cursor: str | None) -> TrainingJobs:
     """Newest first, without logs and loss curves."""
-    require_trainer(caller)
+    caller.require("train")
     query = select(jobs).filter_by(tenant=caller.tenant).order_by(jobs.c.id.desc()).limit(limit + 1)
     rows = engine.database.rows(query.where(jobs.c.id < cursor) if cursor else query)
     page = [_opened(engine, row).model_copy(update={"log": [], "losses": []}) for row in rows[:limit]]
@@ -98,10 +104,12 @@ def fail(engine: Engine, job: TrainingJob, reason: str) -> None:
         save(engine, connection, job)
 
 
-def _insert(engine: Engine, tenant: str, model: Model, settings: JobSettings, *, scheduled: bool) -> TrainingJob:
+def _insert(
+    engine: Engine, tenant: str, model: Model, settings: JobSettings, *, scheduled: bool, request: str | None = None
+) -> TrainingJob:
     now = engine.clock()
     job = TrainingJob(id=new_id(), model=model, status="queued", scheduled=scheduled, settings=settings, created_at=now)
-    row = job.model_dump(include={"id", "model", "status", "scheduled", "attempts"})
+    row = job.model_dump(include={"id", "model", "status", "scheduled", "attempts"}) | {"request": request}
     with engine.database.transaction() as connection:
         connection.execute(jobs.insert(), row | {"tenant": tenant, "touched_at": now, "sealed": _sealed(engine, job)})
     return job

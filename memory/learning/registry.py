@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, func, select, true
 from memory.access.caller import Caller
 from memory.engine import Engine
 from memory.errors import ConflictError, NotFoundError
-from memory.learning.access import consenting, require_trainer
+from memory.learning.access import consenting
 from memory.learning.schema import model_versions as versions
 from memory.stores.database import AnyRow
 from mnemoray.wire.training import Model, ModelVersion, ModelVersions, TrainingJob, Weights
@@ -34,14 +34,14 @@ def serving(engine: Engine, tenant: str, model: Model) -> Weights | None:
 
 
 def list_versions(engine: Engine, caller: Caller, model: Model) -> ModelVersions:
-    require_trainer(caller)
+    caller.require("train")
     query = select(*(column for column in versions.c if column is not versions.c.sealed_owners))
     query = query.filter_by(tenant=caller.tenant, model=model).order_by(versions.c.version.desc())
     return ModelVersions(versions=[_opened(engine, row) for row in engine.database.rows(query.limit(LISTED))])
 
 
 def serve_version(engine: Engine, caller: Caller, model: Model, version: int) -> ModelVersions:
-    require_trainer(caller)
+    caller.require("train")
     with engine.database.transaction() as connection:
         if version:
             this = select(versions.c.available).filter_by(tenant=caller.tenant, model=model, version=version)
@@ -56,7 +56,7 @@ def serve_version(engine: Engine, caller: Caller, model: Model, version: int) ->
 
 def roll_back(engine: Engine, caller: Caller, model: Model) -> ModelVersions:
     """To the newest older version that has served, or else to the bundled model."""
-    require_trainer(caller)
+    caller.require("train")
     rows = _available(engine, caller.tenant, model)
     current = next((row.version for row in rows if row.serving), None)
     if current is None:

@@ -11,7 +11,7 @@ from memory.behaviour.bulk import hold
 from memory.engine import Engine
 from memory.errors import ConflictError, InvalidError
 from memory.language.values import mentions
-from memory.learning.access import consenting, require_trainer
+from memory.learning.access import consenting
 from memory.learning.schema import training_samples as samples
 from memory.privacy.masking import mask
 from memory.privacy.sealing import Sealer
@@ -59,7 +59,7 @@ def add_samples(engine: Engine, caller: Caller, request: AddSamples) -> SamplesA
 
 
 def count_samples(engine: Engine, caller: Caller) -> SampleCounts:
-    require_trainer(caller)
+    caller.require("train")
     by_model = select(samples.c.model, func.count()).filter_by(tenant=caller.tenant).group_by(samples.c.model)
     counts = {row[0]: row[1] for row in engine.database.rows(by_model)}
     reviews = select(func.count()).select_from(records).filter_by(task="train", tenant=caller.tenant)
@@ -72,7 +72,7 @@ def count_samples(engine: Engine, caller: Caller) -> SampleCounts:
 
 def delete_samples(engine: Engine, caller: Caller) -> None:
     """Reviewers' decisions stay."""
-    require_trainer(caller)
+    caller.require("train")
     with engine.database.transaction() as connection:
         connection.execute(samples.delete().filter_by(tenant=caller.tenant))
 

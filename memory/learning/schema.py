@@ -25,6 +25,7 @@ training_jobs = Table(
     Column("tenant", Name, nullable=False),
     Column("model", Name, nullable=False),
     Column("status", Name, nullable=False, index=True),
+    Column("request", Hex, unique=True),  # A keyed hash of the tenant and the Idempotency-Key.
     Column("scheduled", Boolean, nullable=False),
     Column("attempts", Integer, nullable=False),  # Only the latest attempt may write.
     Column("touched_at", Instant, nullable=False),

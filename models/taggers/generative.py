@@ -13,7 +13,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache
 from mnemoray.wire.inference import Reading, Utterance
 from models.cache import built_once, entry_for
 from models.taggers.grammar import Decoding, Vocabulary
-from models.taggers.prompt import Scored, chat_for, read_with
+from models.taggers.prompt import Answer, Scored, chat_for, read_with
 from models.taggers.windows import Window
 
 _BATCH = 16
@@ -22,7 +22,7 @@ _BATCH = 16
 class GenerativeTagger:
     def __init__(self, model: Any, tokenizer: Any, name: str) -> None:
         self.name = name
-        self._model = model.eval()
+        self.model = model.eval()
         self._tokenizer = tokenizer
         self._vocabulary = Vocabulary(tokenizer.backend_tokenizer)
 
@@ -37,15 +37,18 @@ class GenerativeTagger:
         chat = chat_for(text, previous, slots)
         return self._tokenizer.apply_chat_template(chat, add_generation_prompt=True, return_dict=False)
 
+    def answer_ids(self, answer: Answer) -> list[int]:
+        return self._tokenizer.encode(answer.as_json(), add_special_tokens=False)
+
     @torch.inference_mode()
     def _decode(self, windows: Sequence[Window], slots: Mapping[str, str]) -> list[Scored]:
         """Greedy decoding in step. A finished row leaves the batch."""
         decodings = [Decoding(self._vocabulary, window, slots) for window in windows]
-        cache, tokens, mask = self._prefill([self.prompt_ids(w.text, w.previous, slots) for w in windows])
+        cache, tokens, mask = self.prefill([self.prompt_ids(w.text, w.previous, slots) for w in windows])
         running = decodings
         while running:
             positions = (mask.cumsum(1) - 1)[:, -tokens.shape[1] :]
-            logits = self._model(
+            logits = self.model(
                 input_ids=tokens, attention_mask=mask, position_ids=positions, cache=cache, logits_to_keep=1
             ).logits[:, -1]
             picked = [_pick(decoding, row) for decoding, row in zip(running, logits.float().cpu(), strict=True)]
@@ -56,12 +59,14 @@ class GenerativeTagger:
             mask = torch.nn.functional.pad(mask[rows], (0, 1), value=1)
         return [decoding.result for decoding in decodings if decoding.result]
 
-    def _prefill(self, prompts: list[list[int]]) -> tuple[DynamicCache, torch.Tensor, torch.Tensor]:
+    def prefill(
+        self, prompts: list[list[int]], most_shared: int | None = None
+    ) -> tuple[DynamicCache, torch.Tensor, torch.Tensor]:
         """Reads the instructions, which are most of every prompt, once. Padding goes between them and the rest."""
-        shortest, longest = min(map(len, prompts)), max(map(len, prompts))
-        shared = next((i for i in range(shortest - 1) if len({ids[i] for ids in prompts}) > 1), shortest - 1)
-        cache, device = DynamicCache(), self._model.device
-        self._model(input_ids=torch.tensor([prompts[0][:shared]], device=device), cache=cache, logits_to_keep=1)
+        most, longest = most_shared or min(map(len, prompts)) - 1, max(map(len, prompts))
+        shared = next((i for i in range(most) if len({ids[i] for ids in prompts}) > 1), most)
+        cache, device = DynamicCache(), self.model.device
+        self.model(input_ids=torch.tensor([prompts[0][:shared]], device=device), cache=cache, logits_to_keep=1)
         cache.batch_repeat_interleave(len(prompts))
         tokens = [[0] * (longest - len(ids)) + ids[shared:] for ids in prompts]
         mask = [[1] * shared + [0] * (longest - len(ids)) + [1] * (len(ids) - shared) for ids in prompts]

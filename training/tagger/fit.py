@@ -1,4 +1,4 @@
-"""Fits the span tagger: for the bundled weights, and for a tenant's own."""
+"""Fits the bundled span tagger. A tenant's own is fitted with the same loss, in facts.py."""
 
 import random
 from collections import defaultdict
@@ -85,7 +85,8 @@ def fit(
         draw.shuffle(batches)
         for step, batch in enumerate(batches, 1):
             done = (epoch + step / len(batches)) / recipe.epochs
-            loss = _loss(network, [shown[i] for i in batch], [features[i] for i in batch], recipe)
+            with torch.autocast(torch.device(recipe.device).type, torch.bfloat16, recipe.bfloat16):
+                loss = batch_loss(network, [shown[i] for i in batch], [features[i] for i in batch])
             loss.backward()
             torch.nn.utils.clip_grad_norm_(weights.values(), 1.0, foreach=True)
             optimizer.param_groups[0]["lr"] = recipe.learning_rate * min(done / 0.03, (1.02 - done) / 0.7, 1)
@@ -107,14 +108,13 @@ def _config(examples: Sequence[Example], recipe: Recipe) -> SpanConfig:
     return SpanConfig(base=recipe.base, rank=recipe.rank, labels=tuple(sorted(labels)), intents=tuple(sorted(intents)))
 
 
-def _loss(network: SpanNetwork, examples: list[Example], features: list[Features], recipe: Recipe) -> Tensor:
-    inputs = {name: torch.from_numpy(array).to(recipe.device) for name, array in collate(features).items()}
-    with torch.autocast(torch.device(recipe.device).type, torch.bfloat16, recipe.bfloat16):
-        outputs = network(**inputs)
+def batch_loss(network: SpanNetwork, examples: list[Example], features: list[Features]) -> Tensor:
+    device = network.previous.device
+    outputs = network(**{name: torch.from_numpy(array).to(device) for name, array in collate(features).items()})
     rows = [_targets(*pair, network.config) for pair in zip(examples, features, strict=True)]
-    total = torch.zeros((), device=recipe.device)
+    total = torch.zeros((), device=device)
     for logits, column, weight in zip(outputs, zip(*rows, strict=True), _LOSS_WEIGHTS, strict=True):
-        targets = torch.from_numpy(pad(column, _UNKNOWN)).to(recipe.device).flatten()
+        targets = torch.from_numpy(pad(column, _UNKNOWN)).to(device).flatten()
         summed = cross_entropy(logits.float().flatten(0, -2), targets, reduction="sum", label_smoothing=0.02)
         total = total + weight * summed / (targets != _UNKNOWN).sum().clamp(min=16)
     return total

@@ -33,7 +33,9 @@ class Scripts:
         """Several tasks, one after another."""
         rng = self._rng
         names = rng.sample(sorted(self._script["tasks"]), rng.randint(2, 5))
-        return joined(self._task(name) if rng.random() < 0.9 else self._lone_request() for name in names)
+        return joined(
+            self._task(name) if rng.random() < 0.9 or not self.requests else self._lone_request() for name in names
+        )
 
     def draw(self, part: str) -> str:
         """One line of a list at the script's top level."""

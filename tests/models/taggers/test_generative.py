@@ -106,7 +106,7 @@ def test_an_adapter_is_loaded_and_names_the_reading(tokenizer, tmp_path):
     settings = ModelSettings(tagger="generative", tagger_model=str(tmp_path / "tiny"), model_cache=tmp_path / "cache")
     bare, adapted = load_tagger(settings), load_tagger(settings, tmp_path / "a")
     assert adapted.tag(BATCH[:1], "", SLOTS)[0].model.startswith("tiny+")
-    assert not torch.equal(*(next(t._model.model.layers[0].mlp.parameters()) for t in (bare, adapted)))
+    assert not torch.equal(*(next(t.model.model.layers[0].mlp.parameters()) for t in (bare, adapted)))
 
 
 def test_a_real_model_answers_without_an_adapter(tmp_path):
