@@ -1,0 +1,74 @@
+"""The routes that mem0's own client calls, given `host="…/mem0"`. The contract is mem0's, so /openapi.json omits them."""
+
+from typing import Annotated, Any
+
+from fastapi import Query
+
+from deployments.routing import new_router
+from memory.access.caller import Caller
+from memory.engine import Engine
+from memory.erasure.erasing import begin_erasure
+from memory.mem0 import requests, translation
+from memory.validation import validated
+from memory.writing.editing import delete_memory
+from mnemoray.wire.erasures import Erase
+from mnemoray.wire.fields import Request
+
+router = new_router("mem0", prefix="/mem0")
+router.include_in_schema = False
+
+
+@router.get("/v1/ping/")
+def mem0_ping(engine: Engine, caller: Caller) -> Any:
+    return {"status": "ok", "org_id": "mnemoray", "project_id": caller.tenant, "user_email": None}
+
+
+@router.post("/v3/memories/add/")
+def mem0_add(engine: Engine, caller: Caller, body: requests.Add) -> Any:
+    return translation.add(engine, caller, body)
+
+
+@router.post("/v3/memories/search/")
+def mem0_search(engine: Engine, caller: Caller, body: requests.Search) -> Any:
+    return translation.search(engine, caller, body)
+
+
+@router.post("/v3/memories/")
+def mem0_get_all(engine: Engine, caller: Caller, body: requests.GetAll, page: Annotated[requests.Page, Query()]) -> Any:
+    return translation.get_all(engine, caller, body, page)
+
+
+@router.delete("/v1/memories/")
+def mem0_delete_all(engine: Engine, caller: Caller, query: Annotated[requests.DeleteAll, Query()]) -> Any:
+    return translation.delete_all(engine, caller, query)
+
+
+@router.get("/v1/memories/{memory_id}/")
+def mem0_get(engine: Engine, caller: Caller, memory_id: str) -> Any:
+    return translation.get(engine, caller, memory_id)
+
+
+@router.put("/v1/memories/{memory_id}/")
+def mem0_update(engine: Engine, caller: Caller, memory_id: str, body: requests.Update) -> Any:
+    return translation.update(engine, caller, memory_id, body)
+
+
+@router.delete("/v1/memories/{memory_id}/")
+def mem0_delete(engine: Engine, caller: Caller, memory_id: str, no_options: Annotated[Request, Query()]) -> Any:
+    delete_memory(engine, caller, memory_id)
+    return {"message": "The memory is deleted."}
+
+
+@router.get("/v1/memories/{memory_id}/history/")
+def mem0_history(engine: Engine, caller: Caller, memory_id: str) -> Any:
+    return translation.changes(engine, caller, memory_id)
+
+
+@router.get("/v1/entities/")
+def mem0_users(engine: Engine, caller: Caller, page: Annotated[requests.UserPage, Query()]) -> Any:
+    return translation.users(engine, caller, page)
+
+
+@router.delete("/v2/entities/user/{user_id:path}/")
+def mem0_delete_user(engine: Engine, caller: Caller, user_id: str) -> Any:
+    return begin_erasure(engine, caller, validated(Erase, {"user_id": user_id}).user_id)

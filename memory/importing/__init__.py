@@ -1,0 +1,1 @@
+"""Memories from files, and to a spreadsheet."""

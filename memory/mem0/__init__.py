@@ -1,0 +1,1 @@
+"""mem0's platform API, translated onto the core."""
