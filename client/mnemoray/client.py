@@ -1,5 +1,6 @@
 """The two clients. They have the same calls."""
 
+from mnemoray.calls.adapters import AdapterCalls
 from mnemoray.calls.backups import BackupCalls
 from mnemoray.calls.behaviour import BehaviourCalls
 from mnemoray.calls.conversation import ConversationCalls
@@ -41,6 +42,7 @@ class Calls(
     ErasureCalls,
     EvidenceCalls,
     BackupCalls,
+    AdapterCalls,
     TrainingCalls,
 ):
     """Every call. A new resource adds its mixin here."""

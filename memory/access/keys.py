@@ -52,6 +52,8 @@ class ApiKeys:
 
     def create(self, caller: Caller, request: CreateKey) -> NewKey:
         caller.require("admin")
+        if request.user_id:  # The key holds only a hash of the id, and MCP reads the id from the user's profile.
+            self._users.ensure(caller, request.user_id)
         with self._database.transaction() as connection:
             return self._insert(connection, caller.tenant, request, new_id(), new_secret())
 

@@ -1,7 +1,10 @@
 """The read path."""
 
 import time
+from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import replace
+from itertools import islice
 
 from memory.access.caller import Caller
 from memory.clock import in_utc
@@ -18,10 +21,12 @@ from memory.snapshot import Snapshot
 from memory.stores.rows import User
 from memory.vectors.shortlist import with_shortlist
 from mnemoray.wire.inference import Encoding
+from mnemoray.wire.memories import Memory
 from mnemoray.wire.recall import Recall, Recalled, ScoredMemory
 
 
-def recall(engine: Engine, caller: Caller, request: Recall) -> Recalled:
+def recall(engine: Engine, caller: Caller, request: Recall, keep: Callable[[Memory], bool] | None = None) -> Recalled:
+    """`keep` is a filter that the index cannot apply."""
     caller.require("read")
     caller = in_trials(engine, caller, request.user_id)
     text = mask(request.query).text
@@ -29,7 +34,7 @@ def recall(engine: Engine, caller: Caller, request: Recall) -> Recalled:
     user = engine.users.find(caller, request.user_id)
     query, degraded = prepare_search(engine, caller, user, request, text, encoding)
     with engine.users.read(user) as snapshot:
-        hits = find(snapshot, query)
+        hits = _find_kept(snapshot, query, keep) if keep else find(snapshot, query)
         memories = {hit.record.id: present(snapshot, hit.record) for hit in hits}
         anchors = _anchors(snapshot, caller, query) if "anchor" in (request.filters.kind or ()) else []
     if request.rerank and hits:
@@ -82,6 +87,16 @@ def prepare_search(
     if user is None or encoded is None:
         return query, degraded
     return with_shortlist(engine, user, query, deadline_s and deadline_s - (time.monotonic() - started))
+
+
+def _find_kept(snapshot: Snapshot, query: Search, keep: Callable[[Memory], bool]) -> list[Hit]:
+    limit = query.limit
+    while True:
+        hits = find(snapshot, replace(query, limit=limit))
+        kept = list(islice((hit for hit in hits if keep(present(snapshot, hit.record))), query.limit))
+        if len(kept) == query.limit or limit >= len(snapshot.records):
+            return kept
+        limit *= 8
 
 
 def find(snapshot: Snapshot, query: Search) -> list[Hit]:
