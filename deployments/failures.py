@@ -3,9 +3,12 @@
 import logging
 import traceback
 
-logger = logging.getLogger("ray.serve")
+from deployments.logs import log_as_json
+
+logger = logging.getLogger(__name__)
 
 
 def log_failure(doing: str, error: BaseException) -> None:
-    frames = "".join(traceback.format_tb(error.__traceback__))
-    logger.error("%s failed with %s at:\n%s", doing, type(error).__name__, frames)
+    log_as_json()
+    frames = [f"{frame.filename}:{frame.lineno} in {frame.name}" for frame in traceback.extract_tb(error.__traceback__)]
+    logger.error("%s failed with %s.", doing, type(error).__name__, extra={"fields": {"frames": frames}})

@@ -20,7 +20,8 @@ def problem(status: int, code: str, detail: str, headers: dict[str, str] | None 
 
 
 def from_error(error: MnemorayError) -> Response:
-    return problem(error.status, error.code, str(error))
+    wait_s = getattr(error, "retry_after_s", None)
+    return problem(error.status, error.code, str(error), {"Retry-After": str(wait_s)} if wait_s else None)
 
 
 async def handle(request: Request, error: Exception) -> Response:

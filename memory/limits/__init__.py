@@ -1,0 +1,1 @@
+"""What keeps the service answering under too much load."""

@@ -1,0 +1,1 @@
+"""Metrics, quality samples, feedback and the inspection of one user."""

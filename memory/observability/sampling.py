@@ -1,0 +1,113 @@
+"""Figures that are too costly to read at a scrape. The Keeper works them out, and stores them as gauges."""
+
+import re
+import secrets
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import timedelta
+from functools import cache
+from pathlib import Path
+from statistics import fmean
+
+import yaml
+from sqlalchemy import func, literal, select
+
+from memory.access.caller import Caller, keeper
+from memory.audit.verify import verify_audit
+from memory.engine import Engine
+from memory.observability.schema import return_cohort
+from memory.recall.recall import find, prepare_search
+from memory.stores.columns import Instant
+from memory.stores.rows import User
+from memory.stores.schema import users
+from mnemoray.wire.evidence import Verification, VerifyAudit
+from mnemoray.wire.recall import Recall
+
+SAMPLED_USERS = 100
+COHORT_USERS = 10_000
+_DAY = timedelta(days=1)
+_OTHER_HITS = 9
+"""A slot with one preference is searched to a depth of ten."""
+_MOST_PREFERENCES = 100
+_HAN = re.compile("[一-鿿]")
+
+
+def sample_quality(engine: Engine) -> None:
+    """Its searches are not counted as recalls, so they renew nothing."""
+    since, found, confidences = engine.clock() - _DAY, list[bool](), list[float]()
+    for user in _sample(engine):
+        found += _preferences_found(engine, user)
+        with engine.users.read(user) as snapshot:
+            recent = (fact for fact in snapshot.facts.values() if fact.stored_at > since)
+            confidences += [fact.confidence for fact in recent if fact.source == "conversation"]
+    engine.meter.set(
+        {
+            ("sampled_preferences",): len(found),
+            ("preference_recall",): fmean(found or [0]),
+            ("sampled_facts",): len(confidences),
+            ("mean_confidence",): fmean(confidences or [0]),
+        }
+    )
+
+
+def measure_returns(engine: Engine) -> None:
+    """Counts who of the last run's cohort has written since, and draws the next. Epochs are random, so any will do."""
+    now = engine.clock()
+    members = select(return_cohort.c.at, users.c.active_at).where(users.c.epoch == return_cohort.c.owner)
+    drawn_at = engine.database.rows(select(func.max(return_cohort.c.at)))[0][0]
+    if drawn_at and now - drawn_at < _DAY / 2:
+        return
+    returned = [active_at > at for at, active_at in engine.database.rows(members) if now - at < 1.5 * _DAY]
+    engine.meter.set({("return_cohort_users",): len(returned), ("next_day_return_ratio",): fmean(returned or [0])})
+    active = select(users.c.epoch, literal(now, Instant)).where(users.c.active_at > now - _DAY)
+    cohort = active.where(users.c.ended_at.is_(None)).order_by(users.c.epoch).limit(COHORT_USERS)
+    with engine.database.transaction() as connection:
+        connection.execute(return_cohort.delete())
+        connection.execute(return_cohort.insert().from_select(["owner", "at"], cohort))
+
+
+def verify_and_record(engine: Engine, caller: Caller, request: VerifyAudit) -> Verification:
+    result = verify_audit(engine, caller, request)
+    engine.meter.set({("audit_faults", caller.tenant): len(result.faults)})
+    return result
+
+
+def verify_all_audits(engine: Engine) -> None:
+    for tenant in engine.keys.tenants():
+        verify_and_record(engine, Caller(tenant, None, frozenset({"admin"})), VerifyAudit())
+
+
+def _sample(engine: Engine) -> Iterator[User]:
+    """The last day's active users, from a random place in the order of epochs."""
+    active = select(users.c.epoch).where(users.c.active_at > engine.clock() - _DAY).order_by(users.c.epoch)
+    start, epochs = secrets.token_hex(16), list[str]()
+    for side in (users.c.epoch >= start, users.c.epoch < start):
+        epochs += [row.epoch for row in engine.database.rows(active.where(side).limit(SAMPLED_USERS - len(epochs)))]
+    return filter(None, map(engine.users.at_epoch, epochs))
+
+
+def _preferences_found(engine: Engine, user: User) -> Iterator[bool]:
+    wanted, now = defaultdict(list), engine.clock()
+    with engine.users.read(user) as snapshot:
+        for fact in snapshot.facts.values():
+            if fact.slot in _questions() and (fact.subject, fact.status) == ("user", "active") and not fact.lapsed(now):
+                language = "zh" if _HAN.search(snapshot.statement_of(fact).text) else "en"
+                wanted[fact.slot].append((_questions()[fact.slot][language], {fact.id, *fact.cites()}))
+    for facts in wanted.values():
+        if len(facts) > _MOST_PREFERENCES:
+            continue
+        hits = {question: _hits(engine, user, question, len(facts) + _OTHER_HITS) for question in dict(facts)}
+        yield from (bool(ids & hits[question]) for question, ids in facts)
+
+
+def _hits(engine: Engine, user: User, question: str, limit: int) -> set[str]:
+    encoding = engine.pool.submit(engine.encoder.encode, [question], query=True)
+    asked = Recall.model_construct(user_id="", query=question, limit=limit)
+    query, _ = prepare_search(engine, keeper(user.tenant), user, asked, question, encoding)
+    with engine.users.read(user) as snapshot:
+        return {hit.record.id for hit in find(snapshot, query)}
+
+
+@cache
+def _questions() -> dict[str, dict[str, str]]:
+    return yaml.safe_load(Path(__file__).with_name("questions.yaml").read_bytes())
