@@ -24,8 +24,9 @@ applications:
       gateway_autoscaling: { min_replicas: 1, max_replicas: 8, target_ongoing_requests: 16 }
     deployments:
       - name: Gateway
-        max_ongoing_requests: 256
+        max_ongoing_requests: 1200 # over MNEMORAY_MAX_IN_FLIGHT, so that the Gateway sees overload and says so
         max_queued_requests: 1024
+        backpressure_config: { retry_after_s: 1 }
         graceful_shutdown_wait_loop_s: 0.1
 
       - name: Encoder

@@ -8,6 +8,7 @@ from datetime import timedelta
 from cryptography import x509
 
 from cluster.settings import Settings
+from cluster.store_checks import STORE_CHECKS
 from cluster.tls import check_certificate
 from memory.clock import utc_now
 from memory.erasure.coverage import all_tables
@@ -104,4 +105,5 @@ CHECKS: dict[str, Callable[[Settings], Iterator[Outcome]]] = {
     "certificates": certificates,
     "links": links,
     "row-level security": row_security,
+    **STORE_CHECKS,
 }

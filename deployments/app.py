@@ -10,7 +10,9 @@ from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 
 from deployments import routes
+from deployments.admission import Admission
 from deployments.guard import Guard, is_open
+from deployments.observed import Observed
 from deployments.problems import handle
 from memory.engine import Engine
 from memory.errors import MnemorayError
@@ -34,7 +36,8 @@ def build_app(engine: Engine) -> FastAPI:
         app.include_router(import_module(f"{routes.__name__}.{name}").router)
     for error in (MnemorayError, RequestValidationError, HTTPException):
         app.add_exception_handler(error, handle)
-    app.add_middleware(Guard, engine=engine)
+    for middleware in (Admission, Guard, Observed):  # From the inside out.
+        app.add_middleware(middleware, engine=engine)
     describe = app.openapi
     app.openapi = lambda: _with_security(describe())  # type: ignore[method-assign]
     return app

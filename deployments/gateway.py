@@ -8,6 +8,7 @@ from ray.serve.handle import DeploymentHandle
 
 from deployments.app import build_app
 from deployments.handles import RemoteEncoder, RemotePredictor, RemoteTagger
+from deployments.logs import log_as_json
 from memory.engine import Engine
 from memory.settings import MemorySettings
 
@@ -20,6 +21,7 @@ def remote_engine(
 ) -> Engine:
     """Call it on the replica's event loop."""
     gc.set_threshold(50_000, 20, 20)  # A snapshot is very many objects and no cycles; by default they are swept often.
+    log_as_json()
     loop, timeout_s = asyncio.get_running_loop(), settings.model_timeout_s
     return Engine(
         settings,

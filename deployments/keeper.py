@@ -39,5 +39,6 @@ def _repeat(engine: Engine, job: Job) -> None:
             run_if_due(engine, job)
         except Exception as error:
             log_failure(f"The job {job.name!r}", error)
+            engine.meter.count("job_failures", job.name.replace(" ", "_"))
             time.sleep(RETRY_S)
         time.sleep(SCHEDULE_POLL_S if job.cron else POLL_S)

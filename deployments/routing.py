@@ -11,6 +11,7 @@ from fastapi.routing import APIRoute
 
 from memory.access.caller import Caller
 from memory.engine import Engine
+from memory.limits.crowd import SERVED_AT_ONCE
 from memory.stores.walls import WalledPool
 from mnemoray.wire.fields import Problem
 
@@ -20,7 +21,7 @@ IdempotencyKey = Annotated[
     Header(max_length=512, description="A retry with the same key changes nothing, and gets the same answer."),
 ]
 
-_threads = WalledPool(128, "request")
+_threads = WalledPool(SERVED_AT_ONCE, "request")
 _PROBLEM = {"content": {"application/problem+json": {"schema": Problem.model_json_schema()}}}
 
 

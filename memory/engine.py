@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from memory.access.keys import ApiKeys
 from memory.clock import Clock, utc_now
 from memory.erasure.watch import ErasureWatch
+from memory.observability.meter import Meter
 from memory.policy.tenants import Policies
 from memory.ports import Encoder, Predictor, Tagger
 from memory.settings import MemorySettings
@@ -32,6 +33,7 @@ class Engine:
         self.settings, self.encoder, self.tagger, self.clock = settings, encoder, tagger, clock
         self.predictor = predictor
         self.database, self.keyring = open_stores(settings)
+        self.meter = Meter(self.database)
         redis_url = settings.redis_url
         self.volatile: Volatile = Redis(redis_url.get_secret_value(), settings.tls_ca) if redis_url else InProcess()
         self.users = Users(self.database, self.keyring, clock, settings.cache_mb << 20)
@@ -56,5 +58,6 @@ class Engine:
             if hasattr(part, "close"):
                 part.close()
         self.pool.shutdown(cancel_futures=True)
+        self.meter.close()
         self.database.close()
         self.keyring.database.close()

@@ -48,6 +48,18 @@ class UnavailableError(MnemorayError):
     status, code = 503, "unavailable"
 
 
+class OverloadedError(UnavailableError):
+    code = "overloaded"
+
+
+class RateLimitedError(MnemorayError):
+    status, code = 429, "rate_limited"
+
+    def __init__(self, detail: str, retry_after_s: int = 1) -> None:
+        super().__init__(detail)
+        self.retry_after_s = retry_after_s
+
+
 class SetupError(MnemorayError):
     """The service must not start as it is set up. The message is one line for the operator."""
 

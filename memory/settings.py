@@ -61,5 +61,13 @@ class MemorySettings(BaseModel):
     """How long a request waits for a model, plus an allowance for the length of its text."""
     context_deadline_s: float = Field(1.0, gt=0)
     """How long /v1/context waits for its important tier."""
+    rate_limit: int = Field(50_000, ge=1)
+    """Requests a second for a tenant that has no limit of its own, over all replicas."""
+    max_in_flight: int = Field(1000, ge=1)
+    """The most requests that one Gateway replica holds; more get a 503."""
+    max_wait_s: float = Field(5.0, gt=0)
+    """Once requests wait this long for a thread, new ones get a 503."""
+    defer_above_ms: float = Field(1500, gt=0)
+    """While the p99 of small writes is over this, model work is left to the queue."""
     max_body_mb: int = Field(16, ge=1)
     """The largest request body."""

@@ -13,6 +13,7 @@ from mnemoray.calls.identity import IdentityCalls
 from mnemoray.calls.keys import KeyCalls
 from mnemoray.calls.master_key import MasterKeyCalls
 from mnemoray.calls.memories import MemoryCalls
+from mnemoray.calls.operations import OperationCalls
 from mnemoray.calls.policy import PolicyCalls
 from mnemoray.calls.prediction import PredictionCalls
 from mnemoray.calls.reviews import ReviewCalls
@@ -35,6 +36,7 @@ class Calls(
     ReviewCalls,
     PolicyCalls,
     VectorCalls,
+    OperationCalls,
     KeyCalls,
     MasterKeyCalls,
     VaultCalls,

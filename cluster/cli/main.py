@@ -17,6 +17,7 @@ from cluster.cli import (
     keys,
     master_key,
     memories,
+    operations,
     policy,
     prediction,
     reviews,
@@ -59,6 +60,8 @@ app.add_typer(grants.app, name="grants")
 app.add_typer(grants.signers, name="signers")
 app.add_typer(prediction.app)
 app.add_typer(doctor.app)
+app.add_typer(operations.app)
+app.add_typer(operations.limits, name="limits")
 app.add_typer(training.top)
 app.add_typer(training.app, name="training")
 app.add_typer(server.models, name="models")

@@ -2,8 +2,9 @@
 
 from deployments.routing import new_router
 from memory.access.caller import Caller
-from memory.audit import checkpoints, signing, verify
+from memory.audit import checkpoints, signing
 from memory.engine import Engine
+from memory.observability.sampling import verify_and_record
 from mnemoray.wire.evidence import Signed, SigningKey, Verification, VerifyAudit
 
 router = new_router("audit")
@@ -24,4 +25,4 @@ def checkpoint_audit(engine: Engine, caller: Caller) -> Signed:
 @router.post("/audit/verify")
 def verify_audit(engine: Engine, caller: Caller, body: VerifyAudit) -> Verification:
     """Looks for an altered, removed, inserted or missing entry in the tenant's log."""
-    return verify.verify_audit(engine, caller, body)
+    return verify_and_record(engine, caller, body)

@@ -43,6 +43,7 @@ def context_json(engine: Engine, caller: Caller, request: GetContext) -> bytes:
             return counted(engine, user, _json(built))
         return counted(engine, user, standing_context(engine, caller, user, request))
     except UnavailableError:
+        engine.meter.count("failed_loads")
         return _json(Context(prompt="", tokens=0, memories=[], degraded=["memory"]))
 
 

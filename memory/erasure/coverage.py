@@ -12,6 +12,7 @@ UNOWNED = {
     "tenants": "Holds no personal data.",
     "policies": "A tenant's configuration.",
     "sinks": "A tenant's configuration.",
+    "metric_values": "Counts for the whole installation, or a whole tenant.",
     "schedules": "Holds no personal data.",
     "erasures": "The proof of the erasure: counts, times and a keyed hash.",
     "slot_recalls": "Counts for a whole tenant.",

@@ -1,7 +1,8 @@
 """A SQL database: SQLite, PostgreSQL or MySQL/MariaDB."""
 
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
@@ -32,12 +33,19 @@ class Database:
         self._writer = self._engine("AUTOCOMMIT" if embedded else "READ COMMITTED")
         if self.dialect == "postgresql":
             event.listen(self._reader, "do_execute", _execute_within_walls)
+        self.on_statement: Callable[[float], None] = lambda _: None
+        """Told how many seconds each statement took."""
+        event.listen(self._writer, "before_cursor_execute", _note_start)
+        event.listen(self._writer, "after_cursor_execute", self._note_end)
         # SQLite's own wait for the write lock polls with sleeps, so threads queue here first.
         self._write_turn: AbstractContextManager[Any] = threading.Lock() if embedded else nullcontext()
 
     def rows(self, query: Executable, values: Mapping[str, Any] | None = None) -> Sequence[AnyRow]:
         with _outages(), self._reader.connect() as connection:
-            return connection.execute(query, values).all()
+            started = time.perf_counter()  # Not by events, which would slow every read.
+            rows = connection.execute(query, values).all()
+        self.on_statement(time.perf_counter() - started)
+        return rows
 
     def row(self, query: Executable, values: Mapping[str, Any] | None = None) -> AnyRow | None:
         return next(iter(self.rows(query, values)), None)
@@ -71,6 +79,9 @@ class Database:
     def close(self) -> None:
         self._reader.dispose()
         self._writer.dispose()
+
+    def _note_end(self, connection: Connection, *_: object) -> None:
+        self.on_statement(time.perf_counter() - connection.info["started"])
 
     def _raise_walls(self, connection: Connection) -> None:
         if self.dialect == "postgresql":
@@ -107,6 +118,10 @@ def _execute_within_walls(cursor: Any, statement: str, values: Any, _: object) -
         cursor.connection.execute(SET_WALLS, walls.get())
         cursor.execute(statement, values)
     return True
+
+
+def _note_start(connection: Connection, *_: object) -> None:
+    connection.info["started"] = time.perf_counter()
 
 
 def _set_pragmas(connection: Any, _: object) -> None:

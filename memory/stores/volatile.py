@@ -69,7 +69,7 @@ class Redis:
         self._breaker = Breaker(error_share=0.05)
 
     def get(self, owner: str, name: str) -> bytes | None:
-        return self._guarded(self.client.get, _key(owner, name))
+        return self.guarded(self.client.get, _key(owner, name))
 
     def put(self, owner: str, name: str, value: bytes, ttl_s: float) -> None:
         names, now = _key(owner, ""), time.time()
@@ -78,18 +78,18 @@ class Redis:
         batch.zadd(names, {name: now + ttl_s})
         batch.expire(names, LONGEST_TTL_S)
         batch.set(_key(owner, name), value, px=int(ttl_s * 1000))
-        self._guarded(batch.execute)
+        self.guarded(batch.execute)
 
     def delete(self, owner: str, name: str) -> None:
-        self._guarded(self.client.delete, _key(owner, name))
+        self.guarded(self.client.delete, _key(owner, name))
 
     def drop(self, owner: str) -> int:
-        keys = [_key(owner, name.decode()) for name in self._guarded(self.client.zrange, _key(owner, ""), 0, -1)]
-        dropped = self._guarded(self.client.delete, *keys) if keys else 0
+        keys = [_key(owner, name.decode()) for name in self.guarded(self.client.zrange, _key(owner, ""), 0, -1)]
+        dropped = self.guarded(self.client.delete, *keys) if keys else 0
         self.delete(owner, "")
         return dropped
 
-    def _guarded(self, command: Callable[..., Any], *arguments: Any) -> Any:
+    def guarded(self, command: Callable[..., Any], *arguments: Any) -> Any:
         if not self._breaker.allows():
             raise UnavailableError("Redis is failing, and is left alone for a few seconds.")
         try:

@@ -35,6 +35,7 @@ class Milvus:
         """For searches, so that reads do not each wait for a Milvus that is down."""
         self._uri = engine.settings.milvus_uri.get_secret_value()
         self._tls = milvus_options(engine.settings)
+        self._meter = engine.meter
         self._client: Any = None
         self._loaded: set[str] = set()
         self._write_turn = threading.Lock()  # Lite takes one writer at a time
@@ -45,6 +46,7 @@ class Milvus:
             name = f"{PREFIX}{len(vector)}"
             if name not in self._loaded and not client.has_collection(name, timeout=SEARCH_TIMEOUT_S):
                 return []
+            self._meter.count("milvus_searches")
             (hits,) = client.search(
                 self._load(name, SEARCH_TIMEOUT_S),
                 [vector],

@@ -12,6 +12,7 @@ from memory.change import Change
 from memory.clock import in_utc
 from memory.engine import Engine
 from memory.freshness.shortcuts import note_requests
+from memory.limits.pace import Pace
 from memory.listing import present_all
 from memory.privacy.masking import mask
 from memory.records import Fact, Record
@@ -29,6 +30,7 @@ from memory.writing.turns import in_turn
 from mnemoray.wire.remember import MessageResult, Remember, Remembered
 
 _CHECKS_IN_THE_REQUEST = 3
+_DEFERRED = ["deferred", "tagger", "encoder"]
 
 
 def remember(engine: Engine, caller: Caller, request: Remember, idempotency_key: str | None = None) -> Remembered:
@@ -67,18 +69,23 @@ class _Write:
         fresh = [index for index in range(len(self.sent)) if index not in known]
         session, degraded = load_session(engine, user, self.session_id, receipts.log)
         policy = engine.policies.of(user.tenant)
-        heard = mask_all(engine, self.sent, fresh, session)
-        session.state, down = read_all(engine, user.tenant, policy, heard, session.state)
-        with engine.users.change(user, self.caller.cause("message", "auto")) as change:
-            receipts.confirm(change.connection)
-            learner = Learner(change, self.caller, policy, engine.settings.review_below)
-            results = dict(zip(fresh, self._learn_all(learner, heard, session, receipts), strict=True))
-            note_requests(change, user, heard)
-            changed = change.changed()
-            answer = Answer(self._digest(), _memory_ids(change, changed), self._outcomes(results, known))
-            receipts.note_answer(answer)
-            receipts.save(change.connection)
-            session.scrub(change.snapshot, change.revision)
+        spoken = [self.sent[index].message for index in fresh]
+        texts = [message.content or "" for message in spoken if message.role in ("user", "assistant")]
+        with engine.part(Pace).write(texts) as deferred:
+            heard = mask_all(engine, self.sent, fresh, session)
+            session.state, down = (
+                (session.state, _DEFERRED) if deferred else read_all(engine, user.tenant, policy, heard, session.state)
+            )
+            with engine.users.change(user, self.caller.cause("message", "auto")) as change:
+                receipts.confirm(change.connection)
+                learner = Learner(change, self.caller, policy, engine.settings.review_below)
+                results = dict(zip(fresh, self._learn_all(learner, heard, session, receipts), strict=True))
+                note_requests(change, user, heard)
+                changed = change.changed()
+                answer = Answer(self._digest(), _memory_ids(change, changed), self._outcomes(results, known))
+                receipts.note_answer(answer)
+                receipts.save(change.connection)
+                session.scrub(change.snapshot, change.revision)
         degraded += save_session(engine, user, self.session_id, session)
         if not down:
             encode_reworded(engine, user, changed)
