@@ -1,5 +1,7 @@
 """Which tables an erasure empties. A test fails for a table that has no `owner` and is not accounted for here."""
 
+from functools import cache
+
 from sqlalchemy import MetaData, Table
 
 from memory.declared import declared
@@ -26,6 +28,7 @@ UNOWNED = {
 }
 
 
+@cache
 def all_tables() -> list[Table]:
     declared("schema")
     return metadata.sorted_tables
