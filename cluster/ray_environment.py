@@ -31,6 +31,7 @@ HAPROXY_MODE = {
 
 TUNING = {
     "PYTHONWARNINGS": "ignore",
+    "RAY_worker_niceness": "0",  # at Ray's own 15, replicas yield to any other program, and a job has no lower to go
     "RAY_COLOR_PREFIX": "0",
     "RAY_task_events_report_interval_ms": "0",
     "RAY_enable_metrics_collection": "0",
