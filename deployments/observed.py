@@ -53,11 +53,12 @@ class Observed:
         route = f"{method}:{matched.path}" if matched and method in getattr(matched, "methods", ()) else "none"
         self._meter.count("requests", route, str(status))
         self._meter.time(seconds, "request_seconds", route)
-        if status < 500:
-            return
-        if scope["path"] == "/v1/context":
-            self._meter.count("failed_loads")
-        if (now := perf_counter()) > self._quiet_until:  # An outage fails every request, and must not fill the disk.
+        if scope["path"] == "/v1/context" and not 400 <= status < 500:
+            self._meter.count("loads")
+            if status >= 500:
+                self._meter.count("failed_loads")
+        # An outage fails every request, and must not fill the disk.
+        if status >= 500 and (now := perf_counter()) > self._quiet_until:
             self._quiet_until = now + _LOG_EVERY_S
             tenant = scope["caller"].tenant if "caller" in scope else None
             fields = {"route": route, "status": status, "ms": round(seconds * 1000), "tenant": tenant}

@@ -4,19 +4,20 @@ requests:
   type: counter
   labels: [route, status]
   help: Requests answered. A refusal before routing has the route `none`.
-  zeros: [["POST:/v1/context", "200"], ["POST:/v1/context", "500"], ["POST:/v1/remember", "500"], ["POST:/v1/remember", "503"]]
+  zeros: [["POST:/v1/remember", "500"], ["POST:/v1/remember", "503"]]
 request_seconds: {type: histogram, labels: [route], help: From a request's arrival at the Gateway to the end of its answer.}
 refusals: {type: counter, labels: [reason], help: Requests refused by a limit., zeros: [[overloaded], [rate_limited]]}
+loads: {type: counter, help: Calls of /v1/context that were not refused as the caller's own fault., zeros: [[]]}
 failed_loads:
   type: counter
-  help: Calls of /v1/context that were refused for overload, failed, or came back empty because memory could not be loaded.
+  help: Those that were refused for overload, failed, or came back empty because memory could not be loaded.
   zeros: [[]]
 write_seconds: {type: histogram, help: "Ordinary small writes, from masking to commit."}
 deferred_writes: {type: counter, help: Writes whose model work was left to the queue., zeros: [[]]}
 sql_statements: {type: counter, labels: [speed], help: Statements on the data store; a slow one took over 100 ms., zeros: [[quick], [slow]]}
 milvus_searches: {type: counter, help: Searches sent to Milvus., zeros: [[]]}
 shed_contexts: {type: counter, help: Cached answers deleted because Redis was nearly full., zeros: [[]]}
-job_failures: {type: counter, labels: [job], help: Runs of a Keeper's job that raised an error.}
+job_failures: {type: counter, labels: [task], help: Runs of a Keeper's job that raised an error.}
 
 keeper_seen_timestamp_seconds: {type: gauge, help: When the Keeper last reported; it does so each minute.}
 queue_lag_seconds: {type: gauge, labels: [queue], help: How long the oldest item that is due has waited.}
