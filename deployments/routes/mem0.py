@@ -1,4 +1,4 @@
-"""The routes that mem0's own client calls, given `host="…/mem0"`. The contract is mem0's, so /openapi.json omits them."""
+"""The routes that mem0's own client calls, given `host="…/mem0"`. They are left out of /openapi.json."""
 
 from typing import Annotated, Any
 

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from memory.errors import InvalidError
-from memory.mem0.labels import SCOPES, metadata_pairs, scoped
+from memory.mem0.labels import SCOPES, categories, metadata_pairs, scoped
 from mnemoray.wire.memories import Memory
 
 Test = Callable[[Memory], bool]
@@ -15,7 +15,7 @@ _ORDERS = {"gt": operator.gt, "gte": operator.ge, "lt": operator.lt, "lte": oper
 _JOINS: dict[str, Callable[[Iterator[bool]], bool]] = {"AND": all, "OR": any, "NOT": lambda results: not any(results)}
 _FIELDS: dict[str, Callable[[Memory], list[Any]]] = {
     **{scope: partial(lambda scope, memory: scoped(memory.tags, scope), scope) for scope in SCOPES},
-    "categories": lambda memory: [memory.domain],
+    "categories": categories,
     "memory_ids": lambda memory: [memory.id],
 }
 _MAX_DEPTH = 10
@@ -80,9 +80,7 @@ def _test(values: Callable[[Memory], list[Any]], name: str, operand: Any) -> Tes
         return lambda memory: operand not in values(memory)
     if name == "in" and isinstance(operand, list):
         return lambda memory: any(value in operand for value in values(memory))
-    raise InvalidError(
-        "filters: the operators are eq, ne and in (with a list), and for created_at gt, gte, lt and lte."
-    )
+    raise InvalidError("filters: the operators are eq, ne and in (a list), and for created_at gt, gte, lt and lte.")
 
 
 def _time_test(name: str, operand: Any) -> Test:

@@ -8,6 +8,7 @@ from typing import Any
 from memory.errors import InvalidError
 from memory.privacy.masking import mask
 from memory.writing.admission import SECRET
+from mnemoray.wire.memories import Memory
 
 SCOPES = ("agent_id", "app_id", "run_id")
 METADATA = "metadata:"
@@ -29,6 +30,11 @@ def as_tags(fields: Mapping[str, Any]) -> list[str]:
 def scoped(tags: Iterable[str], scope: str) -> list[str]:
     """More than one where the same thing was said to several agents, or in several runs."""
     return [tag.removeprefix(f"{scope}:") for tag in tags if tag.startswith(f"{scope}:")]
+
+
+def categories(memory: Memory) -> list[str]:
+    """Those that it was imported with, and its domain."""
+    return [*scoped(memory.tags, "category"), memory.domain]
 
 
 def metadata_pairs(tags: Iterable[str]) -> list[tuple[str, Any]]:

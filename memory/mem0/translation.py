@@ -14,7 +14,7 @@ from memory.errors import InvalidError
 from memory.listing import Kept, get_memory, present, shown
 from memory.mem0 import requests
 from memory.mem0.filters import Test, read_filters
-from memory.mem0.labels import METADATA, SCOPES, as_tags, metadata_pairs, scoped
+from memory.mem0.labels import METADATA, SCOPES, as_tags, categories, metadata_pairs, scoped
 from memory.recall.recall import recall
 from memory.snapshot import Snapshot
 from memory.validation import validated
@@ -29,7 +29,7 @@ from mnemoray.wire.remember import Remember
 
 Json = dict[str, Any]
 _EVENTS = {"created": "ADD", "imported": "ADD", "edited": "UPDATE"} | dict.fromkeys(
-    ("deleted", "forgotten", "superseded", "ended"), "DELETE"
+    ("deleted", "forgotten", "superseded"), "DELETE"
 )
 
 
@@ -168,7 +168,7 @@ def _shaped(memory: Memory, user_id: str | None) -> Json:
         "user_id": user_id,
         **{scope: values[-1] for scope in SCOPES if (values := scoped(memory.tags, scope))},
         "metadata": dict(metadata_pairs(memory.tags)) or None,
-        "categories": [memory.domain],
+        "categories": categories(memory),
         "created_at": memory.said_at,
         "updated_at": None,
         **memory.model_dump(include={"kind", "status", "subject", "slot", "value"}),

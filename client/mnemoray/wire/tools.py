@@ -8,7 +8,7 @@ from mnemoray.wire.fields import Id, Query, Request, Response, Words, example
 
 
 class RememberTool(Request):
-    """Keep something that the user said about themselves for later conversations. Small talk and secrets are not kept."""
+    """Keep what the user said about themselves for later conversations. Small talk and secrets are not kept."""
 
     text: Words
     """The user's own words, in their language and in the first person."""
