@@ -1,4 +1,4 @@
-"""mnemoray export, import, backup and restore."""
+"""mnemoray export, backup and restore."""
 
 from contextlib import closing
 from pathlib import Path
@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
-from cluster.cli.files import read_model, write_new
+from cluster.cli.files import write_new
 from cluster.cli.options import DataDir, Json, Reveal, Url, User, connect
 from cluster.cli.output import show
 from memory.errors import SetupError
-from mnemoray.wire.backups import Export
 
 if TYPE_CHECKING:
     from memory.engine import Engine
@@ -26,28 +25,22 @@ KeysFile = Annotated[Path | None, typer.Option("--keys", help="The file of the k
 def export(
     user: User,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="A new file. Default: print it.")] = None,
+    as_csv: Annotated[bool, typer.Option("--csv", help="The memories alone. Implied by a .csv file.")] = False,
     reveal: Reveal = False,
     url: Url = None,
     data_dir: DataDir = None,
 ) -> None:
-    """Export everything about one person, as JSON."""
+    """Export everything about one person, as JSON; or their memories, as CSV that is safe in a spreadsheet."""
+    if as_csv or (output and output.suffix.lower() == ".csv"):
+        content = connect(url, data_dir).export_csv(user, reveal=reveal)
+        if output:
+            write_new(output, content)
+        show(None, False, [f"Wrote {output}."] if output else content.decode().split("\r\n")[:-1])
+        return
     result = connect(url, data_dir).export_user(user, reveal=reveal)
     if output:
         write_new(output, result.model_dump_json(indent=2).encode())
     show(result, not output, [f"Wrote {len(result.memories)} memories and {len(result.events)} events to {output}."])
-
-
-@app.command("import")
-def import_user(
-    file: Path,
-    user: Annotated[str | None, typer.Option("--user", "-u", help="Default: the id that was exported.")] = None,
-    as_json: Json = False,
-    url: Url = None,
-    data_dir: DataDir = None,
-) -> None:
-    """Import an export, for a user who has no memories yet."""
-    result = connect(url, data_dir).import_user(read_model(file, Export, "an export"), user)
-    show(result, as_json, [f"Imported {result.records} records and {result.events} events."])
 
 
 @app.command()

@@ -14,8 +14,10 @@ from cluster.cli import (
     evidence,
     freshness,
     grants,
+    importing,
     keys,
     master_key,
+    mcp,
     memories,
     operations,
     policy,
@@ -38,7 +40,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for commands in (server.app, demo.app, conversation.app, erasures.top, backups.app):
+for commands in (server.app, demo.app, conversation.app, erasures.top, backups.app, importing.app, mcp.app):
     app.add_typer(commands)
 app.add_typer(memories.app, name="memories")
 app.add_typer(entities.app, name="entities")
