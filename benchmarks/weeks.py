@@ -40,7 +40,8 @@ def simulate(client: Mnemoray, data: Path, first_samples: int) -> list[Week]:
     rows = read_rows(data / "intents" / "banking77-train.jsonl")
     random.Random(0).shuffle(rows)
     reviewed: list[dict[str, Any]] = []
-    stream, seen = [], Counter[str]()
+    stream: list[dict[str, Any]] = []
+    seen = Counter[str]()
     for row in rows:
         seen[row["intent"]] += 1
         (reviewed if seen[row["intent"]] <= first_samples else stream).append(row)

@@ -31,7 +31,7 @@ def slices(items: Sequence[Item]) -> Iterator[list[Item]]:
         yield taken
 
 
-def _chars(items: Sequence[Item]) -> int:
+def _chars(items: Sequence[str | Turn | Utterance]) -> int:
     return sum(len(item if isinstance(item, str) else item.text) for item in items)
 
 

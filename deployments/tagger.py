@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import defaultdict
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -17,6 +18,15 @@ if TYPE_CHECKING:
 
 LOAD_WAIT_S = 4.0
 """Under the default `model_timeout_s`, so that a slow load costs a request nothing but the newer version."""
+
+
+@dataclass(frozen=True)
+class _Request:
+    utterances: list[Utterance]
+    model: "Engine"
+    tenant: str
+    slots: tuple[tuple[str, str], ...]
+    intents: bool
 
 
 class Tagger:
@@ -43,19 +53,17 @@ class Tagger:
     ) -> list[Reading]:
         """Each request names its version, so replicas need no telling and a batch never sees two."""
         model = await asyncio.to_thread(self._taggers.tuned, weights, intents) if weights else self._taggers.base
-        return await self._tag(utterances, (tenant, tuple(slots.items()), model.name, intents), model)
+        return await self._tag(_Request(utterances, model, tenant, tuple(slots.items()), intents))
 
     @serve.batch(batch_wait_timeout_s=0)
-    async def _tag(
-        self, requests: list[list[Utterance]], keys: list[tuple], models: list["Engine"]
-    ) -> list[list[Reading]]:
+    async def _tag(self, requests: list[_Request]) -> list[list[Reading]]:
         """Only requests of one tenant, with the same slots and version, go to the model together."""
         groups = defaultdict(list)
-        for index, key in enumerate(keys):
-            groups[key].append(index)
+        for index, request in enumerate(requests):
+            groups[request.model.name, request.tenant, request.slots, request.intents].append(index)
         readings: dict[int, list[Reading]] = {}
-        for (tenant, slots, *_), indexes in groups.items():
-            tag = partial(models[indexes[0]].tag, tenant=tenant, slots=dict(slots))
-            results = await self._thread.run_together(tag, [requests[index] for index in indexes])
+        for (_, tenant, slots, _), indexes in groups.items():
+            tag = partial(requests[indexes[0]].model.tag, tenant=tenant, slots=dict(slots))
+            results = await self._thread.run_together(tag, [requests[index].utterances for index in indexes])
             readings.update(zip(indexes, results, strict=True))
         return [readings[index] for index in range(len(requests))]

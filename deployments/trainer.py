@@ -12,6 +12,7 @@ from memory.learning import queue
 from memory.settings import MemorySettings
 from mnemoray.wire.training import TrainingJob
 from models.settings import ModelSettings
+from training.leftovers import sweep
 
 RENEW_S = 2.0
 LAST_WORDS_S = 5.0
@@ -42,11 +43,11 @@ def dispatch(engine: Engine, models: ModelSettings) -> None:
     finally:
         ray.cancel(task, force=True)
         queue.release(engine, job)
+        sweep(engine, tenant)
 
 
 def _train(settings: MemorySettings, models: ModelSettings, tenant: str, job: TrainingJob, threads: int) -> None:
-    # Before torch starts its threads, which inherit the priority.
-    os.setpriority(os.PRIO_PROCESS, 0, max(models.training_nice, os.getpriority(os.PRIO_PROCESS, 0)))
+    os.nice(models.training_nice)  # before torch starts its threads, which inherit it
     import torch
 
     from training.runner import run_job

@@ -48,7 +48,6 @@ class Example:
     """None where nobody marked the text, which is not the same as its having no spans."""
     phrasing: str = ""
     """Shared by all copies of a line, so that they fall on one side of a split."""
-    intent: str | None = None
 
 
 def load_corpus(folder: Path = CORPUS, copies: int = 3, seed: int = 0) -> list[Example]:

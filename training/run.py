@@ -13,10 +13,10 @@ import torch
 
 from memory.engine import Engine
 from memory.learning import queue
-from memory.learning.registry import location
 from mnemoray.wire.training import TrainingJob
 from models import registry
 from models.settings import ModelSettings
+from training.leftovers import checkpoint_uri
 
 CURVE_POINTS = 200
 LOG_LINES = 200
@@ -34,7 +34,7 @@ class Run:
         self.serving: Path | None = None
         """The serving version's files. None if there is none, or if it learned from somebody who has since left."""
         self.data_fingerprint = ""
-        self.checkpoint_uri = f"{location(engine, job.id)}.checkpoint"
+        self.checkpoint_uri = checkpoint_uri(engine, job.id)
         self._losses: list[float] = []
         self._saved_at = 0.0
 

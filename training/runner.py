@@ -12,6 +12,7 @@ from memory.learning import queue, registry
 from mnemoray.wire.training import TrainingJob
 from models.registry import discard, fetched, publish
 from models.settings import ModelSettings
+from training.leftovers import sweep
 from training.recipe import RECIPES, DataSet, Recipe, TooLittleError
 from training.run import Run, StoppedError
 
@@ -38,9 +39,9 @@ def run_job(engine: Engine, models: ModelSettings, tenant: str, job: TrainingJob
     except Exception as error:
         # The message may quote a sample.
         queue.fail(engine, job, f"Training failed with {type(error).__name__}; the server's log says where.")
-        discard(run.checkpoint_uri)
         raise
-    discard(run.checkpoint_uri)
+    finally:
+        sweep(engine, tenant)
 
 
 def _train(run: Run, recipe: Recipe, unwanted: set[str]) -> None:

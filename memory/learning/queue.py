@@ -104,6 +104,12 @@ def fail(engine: Engine, job: TrainingJob, reason: str) -> None:
         save(engine, connection, job)
 
 
+def lately_ended(engine: Engine, tenant: str) -> list[tuple[str, str]]:
+    """Their ids and statuses."""
+    query = select(jobs.c.id, jobs.c.status).where(jobs.c.tenant == tenant, ~_OPEN).order_by(jobs.c.touched_at.desc())
+    return [(row.id, row.status) for row in engine.database.rows(query.limit(MAX_WAITING))]
+
+
 def _insert(
     engine: Engine, tenant: str, model: Model, settings: JobSettings, *, scheduled: bool, request: str | None = None
 ) -> TrainingJob:

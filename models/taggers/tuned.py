@@ -13,6 +13,7 @@ from models.intents import IntentModel, shared_reader
 from models.onnx import open_session
 from models.settings import ModelSettings
 from models.taggers.engines import Engine, engine_for
+from models.taggers.span.features import evened
 from models.taggers.span.tagger import SpanTagger
 from models.taggers.span.weights import SpanConfig
 from models.token_vectors import base_tokenizer, token_vectors
@@ -28,7 +29,7 @@ LOOKED_UP = ("tokens", "glyphs")
 """A tuned span network takes these inputs as vectors."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class TunedTagger:
     name: str
     facts: Engine
@@ -76,8 +77,7 @@ def _open_span(folder: Path) -> SpanTagger:
     session = open_session(folder / SPAN_FILE)
 
     def run(inputs: dict[str, np.ndarray]) -> list[np.ndarray]:
-        width = max(array.shape[1] for array in inputs.values())
-        even = {name: np.pad(array, ((0, 0), (0, width - array.shape[1]))) for name, array in inputs.items()}
+        even = evened(inputs)
         return session.run(None, even | {name: token_vectors()[even[name]] for name in LOOKED_UP})
 
     return SpanTagger(SpanConfig.read(folder), base_tokenizer(), run, folder.name)

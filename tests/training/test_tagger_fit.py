@@ -22,8 +22,8 @@ def example(marked, **fields):
 
 
 EXAMPLES = [
-    *(example(f"my shoes are size [shoe_size:{size}]", intent="fit") for size in range(36, 46)),
-    *(Example(f"where is order {number}", kind="request", intent="track") for number in range(10)),
+    *(example(f"my shoes are size [shoe_size:{size}]") for size in range(36, 46)),
+    *(Example(f"where is order {number}", kind="request") for number in range(10)),
 ]
 
 
@@ -43,15 +43,15 @@ def fitted(recipe):
     return fit(EXAMPLES, recipe)
 
 
-def test_it_learns_a_new_slot_and_intents(fitted):
+def test_it_learns_a_new_slot(fitted):
     report = evaluate(in_memory(fitted), EXAMPLES)
-    assert (report.recall, report.precision, report.intent_accuracy, report.others_kept) == (1, 1, 1, 0)
+    assert (report.recall, report.precision, report.others_kept) == (1, 1, 0)
 
 
 def test_saved_weights_serve_like_the_live_ones(fitted, tmp_path):
     fitted.save(tmp_path / "weights")
     [reading] = load_span(tmp_path, tmp_path / "weights").tag([Utterance(EXAMPLES[3].text)], "", {"shoe_size": ""})
-    assert ([op.value for op in reading.operations], reading.intent) == (["39"], "fit")
+    assert [op.value for op in reading.operations] == ["39"]
 
 
 def test_a_resumed_run_equals_an_unbroken_one(recipe, fitted, tmp_path):
@@ -69,7 +69,7 @@ def test_a_resumed_run_equals_an_unbroken_one(recipe, fitted, tmp_path):
 
 def test_a_warm_start_keeps_what_it_knew_when_a_slot_is_added(recipe, fitted, tmp_path):
     fitted.save(tmp_path)
-    grown = fit([*EXAMPLES, example("hat [a_hat:7]", intent="a")], replace(recipe, epochs=0, start=tmp_path))
+    grown = fit([*EXAMPLES, example("hat [a_hat:7]")], replace(recipe, epochs=0, start=tmp_path))
     for label in ("shoe_size", "who"):
         rows = (network.label.weight[network.config.labels.index(label)] for network in (grown, fitted))
         torch.testing.assert_close(*rows, atol=1e-3, rtol=1e-3)

@@ -26,7 +26,6 @@ class Report:
     accepted_recall: float
     statements_kept: float
     others_kept: float
-    intent_accuracy: float
 
 
 def evaluate(tagger: Engine, examples: Sequence[Example]) -> Report:
@@ -50,7 +49,6 @@ def evaluate(tagger: Engine, examples: Sequence[Example]) -> Report:
         recall(REVIEW_BELOW),
         _share(reading.kind in _KEPT for e, reading in pairs if e.kind == "statement"),
         _share(reading.kind in _KEPT for e, reading in pairs if e.kind in ("request", "chat", "vague")),
-        _share(reading.intent == e.intent for e, reading in pairs if e.intent),
     )
 
 

@@ -19,7 +19,7 @@ from training.corpus_file import Example
 from training.tagger.noise import vary
 
 _UNKNOWN = -100
-_LOSS_WEIGHTS = (2.0, 1.0, 1.0, 1.0, 0.7, 1.0)
+_LOSS_WEIGHTS = (2.0, 1.0, 1.0, 1.0, 0.7)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +51,7 @@ def fit(
     on_progress: Callable[[Progress], None] = lambda _: None,
     checkpoint: Path | None = None,
 ) -> SpanNetwork:
-    """An epoch shows one copy of each phrasing. The slots and intents are those that the examples have.
+    """An epoch shows one copy of each phrasing. The slots are those that the examples have.
 
     `checkpoint` is written after each epoch and resumed if it exists. Raise from `on_progress` to cancel.
     """
@@ -104,8 +104,7 @@ def fit(
 
 def _config(examples: Sequence[Example], recipe: Recipe) -> SpanConfig:
     labels = {span.label for example in examples for span in example.spans or ()} | set(DETAILS)
-    intents = {example.intent for example in examples if example.intent}
-    return SpanConfig(base=recipe.base, rank=recipe.rank, labels=tuple(sorted(labels)), intents=tuple(sorted(intents)))
+    return SpanConfig(base=recipe.base, rank=recipe.rank, labels=tuple(sorted(labels)))
 
 
 def batch_loss(network: SpanNetwork, examples: list[Example], features: list[Features]) -> Tensor:
@@ -131,5 +130,4 @@ def _targets(example: Example, features: Features, config: SpanConfig) -> tuple[
             if span.label not in DETAILS:
                 action[i], other[i] = ACTIONS.index(span.action), int(span.other)
     kind = KINDS.index(example.kind) if example.kind else _UNKNOWN
-    intent = config.intents.index(example.intent) if example.intent else _UNKNOWN
-    return boundary, label, action, other, [kind], [intent]
+    return boundary, label, action, other, [kind]

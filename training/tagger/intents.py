@@ -154,5 +154,5 @@ def _sharpness(logits: np.ndarray, labels: list[int]) -> tuple[float, float]:
     def loss(sharpness: float) -> float:
         return -log_softmax(logits * sharpness, axis=1)[np.arange(len(labels)), labels].mean()
 
-    best = minimize_scalar(loss, bounds=(0.05, 1.5), method="bounded")
+    best = minimize_scalar(loss, bounds=(0.05, 4), method="bounded")
     return float(best.x), float(best.fun)

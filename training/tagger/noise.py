@@ -113,7 +113,7 @@ def vary(examples: Sequence[Example], draw: random.Random) -> list[Example]:
                     example = join(left, right, draw)
                 if draw.random() < 0.15 and (example.kind != "statement" or len(example.text) > (8 if chinese else 22)):
                     example = replace(example, previous=draw.choice(turns))
-            varied.append(example if example.intent else roughen(example, draw))
+            varied.append(roughen(example, draw))
         varied += [waiting] if waiting else []
     return varied
 
@@ -128,4 +128,4 @@ def _names(examples: Sequence[Example]) -> dict[str, list[str]]:
 
 
 def _stands_alone(example: Example) -> bool:
-    return example.kind in _JOINABLE and example.spans is not None and not (example.previous or example.intent)
+    return example.kind in _JOINABLE and example.spans is not None and not example.previous

@@ -22,7 +22,6 @@ class Scores(NamedTuple):
     action: np.ndarray
     other: np.ndarray
     kind: np.ndarray
-    intent: np.ndarray
 
 
 @dataclass(frozen=True, slots=True)

@@ -100,6 +100,12 @@ def collate(batch: Sequence[Features]) -> dict[str, np.ndarray]:
     return {name: pad([getattr(features, name) for features in batch]) for name in INPUTS}
 
 
+def evened(inputs: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """An export gives all its inputs one length."""
+    width = max(array.shape[1] for array in inputs.values())
+    return {name: np.pad(array, ((0, 0), (0, width - array.shape[1]))) for name, array in inputs.items()}
+
+
 def by_length(features: Sequence[Features], tokens: int) -> Iterator[list[int]]:
     """The indices of batches of like length, each of at most `tokens` with its padding."""
     batch: list[int] = []

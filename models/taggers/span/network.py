@@ -41,7 +41,6 @@ class SpanNetwork(nn.Module):
         self.other = nn.Linear(_HIDDEN, 2)
         self.message = nn.Linear(2 * width, _HIDDEN)
         self.kind = nn.Linear(_HIDDEN, len(KINDS))
-        self.intent = nn.Linear(width, max(1, len(config.intents)))
 
     def forward(
         self, tokens: Tensor, segments: Tensor, first: Tensor, last: Tensor, glyphs: Tensor, places: Tensor
@@ -61,7 +60,7 @@ class SpanNetwork(nn.Module):
         mean = (states * own).sum(1) / own.sum(1)
         message = nn.functional.gelu(self.message(torch.cat([states[:, 0], mean], -1)))
         by_word = [head(words) for head in (self.boundary, self.label, self.action, self.other)]
-        return *by_word, self.kind(message), self.intent(4 * mean)
+        return *by_word, self.kind(message)
 
     def trained(self) -> dict[str, nn.Parameter]:
         return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
@@ -79,14 +78,13 @@ class SpanNetwork(nn.Module):
 
     @torch.no_grad()
     def start_from(self, folder: Path) -> None:
-        """Takes saved weights. Labels and intents that they lack keep their fresh rows."""
+        """Takes saved weights. Labels that they lack keep their fresh rows."""
         saved, theirs = load_file(folder / WEIGHTS_FILE), SpanConfig.read(folder)
-        rows = {"label": (self.config.labels, theirs.labels), "intent": (self.config.intents, theirs.intents)}
         for name, weight in self.trained().items():
-            if names := rows.get(name.partition(".")[0]):
-                for row, label in enumerate(names[0]):
-                    if label in names[1]:
-                        weight[row] = saved[name][names[1].index(label)]
+            if name.startswith("label."):
+                for row, label in enumerate(self.config.labels):
+                    if label in theirs.labels:
+                        weight[row] = saved[name][theirs.labels.index(label)]
             else:
                 weight.copy_(saved[name])
 

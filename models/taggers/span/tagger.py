@@ -12,7 +12,7 @@ from mnemoray.wire.inference import Kind, Operation, Reading, Utterance
 from models.cache import built_once, entry_for
 from models.onnx import open_session
 from models.taggers.span.decoding import Found, Scores, find_spans, softmax
-from models.taggers.span.features import Featurizer, by_length, collate
+from models.taggers.span.features import Featurizer, by_length, collate, evened
 from models.taggers.span.linking import Links
 from models.taggers.span.weights import DETAILS, KINDS, SpanConfig, base_folder, fingerprint
 from models.taggers.windows import Window, overall_kind, windows_of
@@ -33,7 +33,6 @@ class Scan:
 
     kinds: list[Kind] = field(default_factory=list)
     spans: list[Found] = field(default_factory=list)
-    intents: list[np.ndarray] = field(default_factory=list)
 
 
 class SpanTagger:
@@ -60,7 +59,6 @@ class SpanTagger:
             for row, index in enumerate(batch):
                 (scan, window), scores = windows[index], Scores(*(output[row] for output in outputs))
                 scan.kinds.append(_kind(softmax(scores.kind), len(features[index].words)))
-                scan.intents.append(softmax(scores.intent))
                 scan.spans += _placed(
                     window, find_spans(window.text, features[index].words, scores, self._config.labels)
                 )
@@ -90,10 +88,7 @@ class SpanTagger:
         kind = overall_kind(scan.kinds + told)
         if kind != "statement":
             operations = [op for op in operations if op.action == "forget"]
-        if not (self._config.intents and scan.intents):
-            return Reading(kind, operations, self.name)
-        intents = np.mean(scan.intents, axis=0)
-        return Reading(kind, operations, self.name, self._config.intents[intents.argmax()], float(intents.max()))
+        return Reading(kind, operations, self.name)
 
     def _confidence(self, span: Found) -> float:
         return 1 / (1 + math.exp(-np.dot(self._config.calibration, (*span.signals, 1))))
@@ -130,8 +125,7 @@ def load_span(cache: Path, weights: Path, torch_device: str | None = None) -> Sp
     session = open_session(folder / "model.onnx")
 
     def run(inputs: dict[str, np.ndarray]) -> list[np.ndarray]:
-        width = max(array.shape[1] for array in inputs.values())  # the export gives all inputs one length
-        return session.run(None, {key: np.pad(a, ((0, 0), (0, width - a.shape[1]))) for key, a in inputs.items()})
+        return session.run(Scores._fields, evened(inputs))
 
     return SpanTagger(config, folder / "tokenizer.json", run, name)
 

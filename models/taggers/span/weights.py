@@ -27,7 +27,6 @@ class SpanConfig(BaseModel):
     base: str = DEFAULT_ENCODER
     rank: int = 48
     labels: tuple[str, ...]
-    intents: tuple[str, ...] = ()
     calibration: tuple[float, ...] = (0.25, 0.25, 0.25, 0.25, 0.0, 0.0, 0.0)
     """A logistic model of whether an operation is right: a weight for each of its signals, then the bias."""
 

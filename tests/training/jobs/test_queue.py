@@ -62,6 +62,7 @@ def test_a_job_cancelled_while_it_runs_registers_nothing(app, web, monkeypatch):
     monkeypatch.setattr(Run, "report", lambda *_: web.call("POST", f"/v1/training/jobs/{job_id}/cancel"))
     run_next(app.engine, ModelSettings())
     assert job(web, job_id)["status"] == "cancelled" and versions(web) == []
+    assert not list(app.settings.data_dir.glob("models/*"))
     assert not run_next(app.engine, ModelSettings())
 
 

@@ -26,8 +26,8 @@ KAYAKS = [{"text": f"rent a zanzibar kayak for {n} days", "intent": "kayak", "us
 class Unbatched(Tagger):
     """Serve batches only inside a replica."""
 
-    async def _tag(self, *request):
-        return (await Tagger._tag.__wrapped__(self, *([part] for part in request)))[0]
+    async def _tag(self, request):
+        return (await Tagger._tag.__wrapped__(self, [request]))[0]
 
 
 def test_a_winning_job_serves_its_own_tenant_at_once_and_is_named_in_the_audit(app, web):

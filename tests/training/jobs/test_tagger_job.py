@@ -74,7 +74,7 @@ def test_each_decision_becomes_a_marked_text(app, web):
             web.call("POST", f"/v1/reviews/{review['id']}", decision)
     web.call("PATCH", "/v1/user-settings", {"user_id": "di", "training": False})
     found = [([t.text[m.start : m.end] for m in t.marks], len(t.rejected)) for t in reviewed(app.engine, "default")]
-    assert sorted(found) == [([], 1), (["Quay Street"], 0), (["seems K7"], 0)]
+    assert sorted(found) == [([], 1), (["Quay Street"], 0), (["berth seems K7"], 0)]
     assert "There are 3 reviews" in train(web)["reason"]
 
 
