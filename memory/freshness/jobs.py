@@ -1,9 +1,12 @@
 """The schedules that keep memories fresh."""
 
+from functools import partial
+
 from memory.freshness.health import mark_stale
 from memory.freshness.notices import announce_absences, announce_digests
 from memory.freshness.renewal import apply_recalls
-from memory.freshness.shortcuts import drop_old_shortcuts
+from memory.upkeep.due import each_due
+from memory.upkeep.expiry import drop_expired
 from memory.upkeep.schedule import Job
 
 JOBS = [
@@ -11,5 +14,5 @@ JOBS = [
     Job("health", mark_stale, cron="40 2 * * *"),
     Job("digest", announce_digests, cron="0 9 1 * *"),
     Job("absence", announce_absences, cron="0 8 * * *"),
-    Job("old shortcuts", drop_old_shortcuts),
+    Job("old shortcuts", partial(each_due, task="drop shortcut", work=drop_expired)),
 ]

@@ -19,7 +19,6 @@ from memory.language.values import words
 from memory.records import new_id
 from memory.stores.rows import User
 from memory.stores.users import Transaction
-from memory.upkeep.due import due
 from memory.writing.hearing import Heard
 from memory.writing.notes import domain_of
 from mnemoray.wire.freshness import Shortcut, Shortcuts
@@ -63,13 +62,6 @@ def dismiss_shortcut(engine: Engine, caller: Caller, shortcut_id: str) -> None:
         if suggestion is None or not caller.sees(suggestion.domain):
             raise NotFoundError("No shortcut has this id.")
         change.remove(suggestion)
-
-
-def drop_old_shortcuts(engine: Engine) -> None:
-    for user, ids in due(engine, "drop shortcut"):
-        with engine.users.change(user, Cause("system", "retention")) as change:
-            for suggestion in filter(None, map(change.snapshot.of(Suggestion).get, ids)):
-                change.remove(suggestion, "expired")
 
 
 def _suggest(change: Transaction, one: Heard) -> None:

@@ -26,6 +26,13 @@ def expire(engine: Engine, user: User, record_ids: Sequence[str]) -> None:
                 _end(change, record, slots)
 
 
+def drop_expired(engine: Engine, user: User, record_ids: Sequence[str]) -> None:
+    """For records that have no cold tier."""
+    with engine.users.change(user, Cause("system", "retention")) as change:
+        for record in filter(None, map(change.snapshot.records.get, record_ids)):
+            change.remove(record, "expired")
+
+
 def _is_over(record: Kept, change: Change) -> bool:
     return record.status != "archived" and record.expires_at is not None and record.expires_at <= change.now
 
