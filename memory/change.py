@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from memory.records import Record
 from memory.snapshot import Snapshot
+from memory.writing.lookup import Quoting
 from mnemoray.wire.memories import Operator
 
 R = TypeVar("R", bound=Record)
@@ -79,9 +80,15 @@ class Change:
         if name and name != self.snapshot.profile.timezone:
             self.update(self.snapshot.profile, "updated", timezone=name)
 
+    @property
+    def deleted_words(self) -> bool:
+        return self.snapshot.profile.deleted_at_revision == self.revision
+
     def void_transcripts(self) -> None:
-        """Words were deleted or corrected, and any live session may still repeat them."""
-        if self.snapshot.profile.deleted_at_revision != self.revision:
+        """Words were deleted or corrected, and a live session, or a turn kept from one, may still repeat them."""
+        for record in self.snapshot.view(Quoting).under("previous"):
+            self.put(replace(record, previous=None), "updated", announce=False)
+        if not self.deleted_words:
             self.update(self.snapshot.profile, "updated", deleted_at_revision=self.revision)
             for quoting in self.snapshot.dependents(self.snapshot.profile.id):
                 self.remove(quoting)

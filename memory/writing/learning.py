@@ -123,7 +123,7 @@ class Learner:
             claim = replace(claim, subject_id=match.reference or order)
             return open_check(change, claim, self.policy, self.review_below)
         fact = propose(change, claim, slots, self.review_below)
-        if fact and fact.id == claim.id and fact.waits_for and occasion.previous:
+        if fact and fact.id == claim.id and fact.waits_for and occasion.previous and not change.deleted_words:
             return change.amend(fact, previous=occasion.previous)
         return fact
 

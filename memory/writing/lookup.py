@@ -61,6 +61,14 @@ class Claims(Lookup):
         return [(s, denial) for s in statements for denial in s.denies if _place(denial) == _place(fact)]
 
 
+class Quoting(Lookup):
+    """The records that hold a turn of a transcript."""
+
+    def keys(self, record: Record) -> Iterator[Hashable]:
+        if getattr(record, "previous", None):
+            yield "previous"
+
+
 class Wordings(Lookup):
     def keys(self, record: Record) -> Iterator[Hashable]:
         if isinstance(record, Statement):

@@ -86,3 +86,21 @@ def test_paging_gives_each_memory_once_though_some_are_deleted_meanwhile(web):
             break
         params = {"cursor": page["next_cursor"]}
     assert seen == ids
+
+
+@pytest.mark.parametrize("decided", [False, True])
+def test_deleted_words_leave_the_turn_that_is_kept_for_a_reviewer(ruled, decided):
+    cargo = ruled.say("The hold has saffron", session_id="s")["memories"][0]
+    ruled.say("The berth seems K1", session_id="s")
+    (review,) = ruled.call("GET", "/v1/reviews")["reviews"]
+    assert review["previous"] == "The hold has saffron"
+    if decided:
+        ruled.call("POST", f"/v1/reviews/{review['id']}", {"decision": "approve"})
+    ruled.call("DELETE", f"/v1/memories/{cargo['id']}")
+    assert "saffron" not in str([ruled.call("GET", "/v1/reviews"), ruled.call("GET", "/v1/export", user_id="ana")])
+
+
+def test_a_request_to_forget_is_not_kept_as_the_turn_before_another(ruled):
+    ruled.say("I live in Porto.", "Forget that I live in Porto.", "The berth seems K1")
+    assert ruled.values("berth", status="pending") == ["K1"]
+    assert "Porto" not in str(ruled.call("GET", "/v1/export", user_id="ana"))
