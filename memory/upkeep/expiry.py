@@ -10,7 +10,7 @@ from memory.listing import Kept
 from memory.policy.slots import Slot
 from memory.records import Fact, Statement
 from memory.stores.rows import User
-from memory.writing.forgetting import drop_statement
+from memory.writing.forgetting import discard_statement
 
 
 def expire(engine: Engine, user: User, record_ids: Sequence[str]) -> None:
@@ -40,7 +40,7 @@ def _is_over(record: Kept, change: Change) -> bool:
 def _end(change: Change, record: Kept, slots: Mapping[str, Slot]) -> None:
     """What was only passing is deleted. What a person's safety may rest on is marked; the rest is archived."""
     if isinstance(record, Statement) and record.passing:
-        drop_statement(change, record, slots, "expired")
+        discard_statement(change, record, slots, "expired")
     elif isinstance(record, Fact) and record.status == "active" and slots.get(record.slot, Slot()).confirm:
         change.update(record, "expired", expires_at=None, details=record.details | {"needs_confirmation": "true"})
     else:

@@ -57,6 +57,8 @@ def forget(change: Change, caller: Caller, subject: Subject, target: str, value:
             spans += [span for fact in facts for span in _mentions(statement, fact)]
             spans += [s for s in sentences(statement.text) if topic and topic <= set(terms(statement.text[slice(*s)]))]
             touched += cut(change, statement, [s for fact in facts for s in evidence_in(statement, fact)], slots, spans)
+    if touched:
+        change.void_transcripts()
     return touched
 
 
@@ -106,11 +108,18 @@ def reword(change: Change, statement: Statement, text: str, slots: Slots, action
         statement, action, text=text, denies=denies, numbers=numbers, vectors=None, domain_vectors=None, details={}
     )
     _release(change, statement, old_text, text, slots)
+    change.void_transcripts()
     sort_out(change, [statement.id], slots)
     return change.snapshot.statements[statement.id]
 
 
 def drop_statement(change: Change, statement: Statement, slots: Slots, action: str) -> None:
+    discard_statement(change, statement, slots, action)
+    change.void_transcripts()
+
+
+def discard_statement(change: Change, statement: Statement, slots: Slots, action: str) -> None:
+    """For what is merely not worth keeping. Nobody asked for its words to go, so a live session stays whole."""
     _release(change, statement, statement.text, "", slots)
     change.remove(statement, action)
 
@@ -131,7 +140,6 @@ def _release(change: Change, statement: Statement, old_text: str, text: str, slo
             sort_out(change, fact.cites(), slots)
         else:
             change.remove(dependent)
-    change.void_transcripts()
 
 
 def _moved(evidence: Evidence, old_text: str, text: str) -> Evidence | None:

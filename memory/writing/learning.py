@@ -15,7 +15,7 @@ from memory.writing.admission import PASSING_LIFE, refuse_read
 from memory.writing.arbitration import overruled, propose
 from memory.writing.checks import open_check
 from memory.writing.claims import Occasion, draw_claim, in_order, rule_operation
-from memory.writing.forgetting import cut, drop_statement, forget, overlaps
+from memory.writing.forgetting import cut, discard_statement, forget, overlaps
 from memory.writing.notes import sort_out
 from memory.writing.overrides import weigh_act
 from memory.writing.statements import keep
@@ -72,7 +72,8 @@ class Learner:
 
     def _obey(self, occasion: Occasion, reading: Reading, matches: list[RuleMatch], order: str | None) -> Learned:
         """Forgets, then keeps whatever else the message tells, less the words that it asked to have forgotten."""
-        self._withdraw(occasion.statement)
+        if self._withdraw(occasion.statement):
+            self.change.void_transcripts()  # The request went into its session unread.
         touched = sum(self._forget(occasion.statement, op) for op in self._sure_forgets(reading))
         others = [op for op in reading.operations if op.action != "forget"]
         if reading.kind != "statement" and not any(op.action == "assert" for op in others):
@@ -134,10 +135,11 @@ class Learner:
         touched = forget(self.change, self.caller, subject, operation.target, operation.value, self.policy.slots)
         return touched + forget_anchors(self.change, self.caller, operation.value)
 
-    def _withdraw(self, said: Statement) -> None:
-        """It is in the store only if it came while the tagger was down."""
-        if said.id in self.change.snapshot.records:
-            drop_statement(self.change, said, self.policy.slots, "refused")
+    def _withdraw(self, said: Statement) -> bool:
+        """Returns whether it was in the store, as it is only if it came while the tagger was down."""
+        if was_stored := said.id in self.change.snapshot.records:
+            discard_statement(self.change, said, self.policy.slots, "refused")
+        return was_stored
 
 
 def _joined(reading: Reading, matches: list[RuleMatch], said: Statement) -> Reading:

@@ -82,3 +82,15 @@ def test_extract_stores_nothing(web):
         [],
     ]
     assert web.get(f"/v1/memories/{results[0]['memories'][0]['id']}").status_code == 404
+
+
+def test_a_session_stays_whole_when_queued_small_talk_or_old_weather_is_dropped(app):
+    assert app.admin.say("It's raining in Leeds today.")["messages"][0]["reason"] == "passing"
+    app.clock.advance(hours=25)
+    app.tagger.down = True
+    app.admin.say("Hello!", {"role": "assistant", "content": "Hello, how can I help?"}, session_id="s")
+    app.tagger.down = False
+    app.run_job("finish")
+    app.run_job("expiry")
+    assert app.admin.memories(status="all") == []
+    assert len(app.admin.call("GET", "/v1/sessions/s", user_id="ana")["turns"]) == 2
