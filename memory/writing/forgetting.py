@@ -57,6 +57,7 @@ def forget(change: Change, caller: Caller, subject: Subject, target: str, value:
             spans += [span for fact in facts for span in _mentions(statement, fact)]
             spans += [s for s in sentences(statement.text) if topic and topic <= set(terms(statement.text[slice(*s)]))]
             touched += cut(change, statement, [s for fact in facts for s in evidence_in(statement, fact)], slots, spans)
+    touched += _forget_wordings(change, caller, subject, values)
     if touched:
         change.void_transcripts()
     return touched
@@ -69,7 +70,7 @@ def cut(change: Change, statement: Statement, spans: Sequence[Span], slots: Slot
         span
         for fact in facts
         for span in evidence_in(statement, fact)
-        if not overlaps(span, [*spans, *echoes] if fact.status == "pending" else spans)
+        if not overlaps(span, [*spans, *echoes] if _gives_way(fact, statement) else spans)
     ]
     text = without(statement.text, [*spans, *echoes], spared)
     if text == statement.text:
@@ -126,6 +127,25 @@ def discard_statement(change: Change, statement: Statement, slots: Slots, action
 
 def evidence_in(statement: Statement, fact: Fact) -> list[Span]:
     return [(evidence.start, evidence.end) for evidence in fact.evidence if evidence.statement_id == statement.id]
+
+
+def _gives_way(fact: Fact, statement: Statement) -> bool:
+    """It is not settled, or it has been corrected and cites these words only for its history."""
+    is_history = fact.earlier and fact.evidence[0].statement_id != statement.id
+    return fact.status == "pending" or bool(is_history and not mentions(statement.text, fact.value))
+
+
+def _forget_wordings(change: Change, caller: Caller, subject: Subject, values: set[str]) -> int:
+    """What memories said before an edit is still in their history."""
+    own = [fact for fact in change.snapshot.view(Claims).about(subject.role) if fact.subject_id == subject.id]
+    kept: list[Fact | Statement] = [*own, *change.snapshot.statements.values()]
+    touched = 0
+    for record in (record for record in kept if record.earlier and caller.sees(record.domain)):
+        earlier = tuple(old for old in record.earlier if not any(mentions(old.text, value) for value in values))
+        if earlier != record.earlier:
+            change.update(record, "redacted", earlier=earlier)
+            touched += 1
+    return touched
 
 
 def _release(change: Change, statement: Statement, old_text: str, text: str, slots: Slots) -> None:

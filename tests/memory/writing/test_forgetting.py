@@ -104,3 +104,12 @@ def test_a_request_to_forget_is_not_kept_as_the_turn_before_another(ruled):
     ruled.say("I live in Porto.", "Forget that I live in Porto.", "The berth seems K1")
     assert ruled.values("berth", status="pending") == ["K1"]
     assert "Porto" not in str(ruled.call("GET", "/v1/export", user_id="ana"))
+
+
+def test_forgetting_reaches_what_a_memory_said_before_an_edit(web):
+    fact, note = web.add({"slot": "residence", "value": "Porto"}, "The lease in Porto ends in June.")
+    web.call("PATCH", f"/v1/memories/{fact['id']}", {"value": "Graz"})
+    web.call("PATCH", f"/v1/memories/{note['id']}", {"text": "The lease ends in July."})
+    web.say("Forget that I live in Porto.")
+    assert "Porto" not in str(web.call("GET", "/v1/export", user_id="ana"))
+    assert [memory["text"] for memory in web.memories()] == ["residence: Graz", "The lease ends in July."]
