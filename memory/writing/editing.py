@@ -8,18 +8,19 @@ from memory.engine import Engine
 from memory.entities.anchors import drop_anchor
 from memory.entities.records import Anchor
 from memory.errors import ConflictError, InvalidError
+from memory.language.clauses import clauses
 from memory.language.values import mentions
 from memory.learning.serving import tagger_of
 from memory.listing import Kept, find_listed, find_memory, present
 from memory.policy.tenants import Policy
 from memory.privacy.masking import Masked, mask
-from memory.records import Evidence, Fact, Statement, Wording
+from memory.records import Evidence, Fact, Statement, Wording, new_id
 from memory.stores.rows import User
 from memory.writing.finishing import encode_reworded
-from memory.writing.forgetting import delete, reword
+from memory.writing.forgetting import cut, delete, remainder, reword
 from memory.writing.forms import Slots, read_form, try_encoding
 from memory.writing.lookup import Claims
-from memory.writing.notes import domain_of, file_under, stricter
+from memory.writing.notes import domain_of, file_under, says_more, sort_out, stricter
 from memory.writing.statements import encoded, new_statement
 from mnemoray.wire.inference import Encoding, Operation, Utterance
 from mnemoray.wire.memories import EditMemory, Memory, NewMemory
@@ -52,6 +53,8 @@ def edit_memory(engine: Engine, caller: Caller, memory_id: str, request: EditMem
         if masked and isinstance(current, Statement):
             _reword_note(change, current, masked, encoding, policy.slots)
         elif masked and isinstance(current, Fact):
+            if request.text is None:
+                current = _keep_the_rest(change, current, policy.slots)
             _reword_fact(change, current, masked, operation, encoding, policy.slots)
         edited = change.snapshot.facts.get(memory_id) or change.snapshot.statements[memory_id]
         if request.tags is not None:
@@ -90,6 +93,20 @@ def _reword_note(change: Change, note: Statement, masked: Masked, encoding: Enco
     file_under(change, change.amend(note))
 
 
+def _keep_the_rest(change: Change, fact: Fact, slots: Slots) -> Fact:
+    """A corrected fact stops showing its statement. The other sentences and clauses of that become a note."""
+    old = change.snapshot.statement_of(fact)
+    is_shown_anyway = old.note or any(
+        other.id != fact.id and change.snapshot.statement_of(other) is old for other in change.snapshot.citing(old.id)
+    )
+    if not is_shown_anyway and says_more(text := remainder(old, fact), [fact], slots):
+        rest = replace(old, id=new_id(), order=0, note=True, status="active", earlier=(), details={})
+        numbers = tuple(number for number in old.numbers if number[0] in text)
+        change.put(replace(rest, text=text, numbers=numbers, vectors=None, domain_vectors=None), "created")
+        cut(change, old, [], slots, clauses(old.text))
+    return change.snapshot.facts[fact.id]
+
+
 def _reword_fact(
     change: Change, fact: Fact, masked: Masked, operation: Operation | None, encoding: Encoding | None, slots: Slots
 ) -> None:
@@ -109,9 +126,12 @@ def _reword_fact(
     evidence = (Evidence(new.id, *operation.evidence, fact.since), *fact.evidence)
     earlier = (*fact.earlier, Wording(change.revision, fact.value))
     fact = replace(fact, value=operation.value, evidence=evidence, earlier=earlier, domain=new.domain, confidence=1.0)
+    merged: set[str] = set()
     for twin in change.snapshot.view(Claims).with_value(fact, fact.slot):
         if twin.id != fact.id and twin.status == fact.status == "active":
             change.remove(twin, "merged")
             fact = replace(fact, evidence=fact.evidence + twin.evidence)
+            merged |= twin.cites()
     change.put(fact, "edited", change.cause.about(new.id))
+    sort_out(change, merged, slots)
     change.void_transcripts()

@@ -100,6 +100,13 @@ def without(text: str, spans: Sequence[Span], spared: Sequence[Span]) -> str:
     return "".join(pieces).strip(" ,;，；、")
 
 
+def remainder(statement: Statement, fact: Fact) -> str:
+    """The statement without the clauses that state the fact."""
+    gone = [*evidence_in(statement, fact), *_mentions(statement, fact)]
+    kept = (statement.text[slice(*span)] for span in clauses(statement.text) if not overlaps(span, gone))
+    return "".join(kept).strip(" ,;，；、")
+
+
 def reword(change: Change, statement: Statement, text: str, slots: Slots, action: str) -> Statement:
     """Gives a statement new words. What drew on the old ones follows them, or goes."""
     old_text = statement.text

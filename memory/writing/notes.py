@@ -46,11 +46,11 @@ def sort_out(change: Change, statement_ids: Iterable[str], slots: Mapping[str, S
     for statement in filter(None, map(change.snapshot.statements.get, statement_ids)):
         facts = [fact for fact in change.snapshot.citing(statement.id) if fact.status != "pending"]
         shown_by_a_fact = any(fact.evidence[0].statement_id == statement.id for fact in facts)
-        note = not shown_by_a_fact and (not facts or _says_more(statement, facts, slots))
+        note = not shown_by_a_fact and (not facts or says_more(statement.text, facts, slots))
         if note != statement.note:
             change.amend(statement, note=note)
 
 
-def _says_more(statement: Statement, facts: list[Fact], slots: Mapping[str, Slot]) -> bool:
+def says_more(text: str, facts: list[Fact], slots: Mapping[str, Slot]) -> bool:
     known = " ".join(word for fact in facts for word in (fact.value, *slots.get(fact.slot, Slot()).keys))
-    return len(set(terms(statement.text)) - set(terms(known))) > _TERMS_OF_A_BARE_RESTATEMENT
+    return len(set(terms(text)) - set(terms(known))) > _TERMS_OF_A_BARE_RESTATEMENT

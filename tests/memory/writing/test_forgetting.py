@@ -113,3 +113,15 @@ def test_forgetting_reaches_what_a_memory_said_before_an_edit(web):
     web.say("Forget that I live in Porto.")
     assert "Porto" not in str(web.call("GET", "/v1/export", user_id="ana"))
     assert [memory["text"] for memory in web.memories()] == ["residence: Graz", "The lease ends in July."]
+
+
+def test_correcting_a_value_keeps_what_else_its_statement_said(ruled):
+    rest = "The plumber comes on Friday to mend the kitchen boiler."
+    (fact,) = ruled.say(f"The berth is K1. {rest}")["memories"]
+    for _ in range(2):
+        ruled.call("PATCH", f"/v1/memories/{fact['id']}", {"value": "K2"})
+    assert [memory["text"] for memory in ruled.memories()] == ["berth: K2", rest]
+    note = ruled.recall("When does the plumber come?")[0]
+    assert note["text"] == rest
+    ruled.call("DELETE", f"/v1/memories/{note['id']}")
+    assert "plumber" not in str(ruled.call("GET", "/v1/export", user_id="ana"))
