@@ -6,6 +6,7 @@ from datetime import datetime
 from itertools import chain
 
 from memory.access.caller import Caller
+from memory.change import Change
 from memory.engine import Engine
 from memory.entities.records import Anchor, StoredEntity
 from memory.errors import InvalidError, NotFoundError
@@ -68,6 +69,16 @@ def shown(record: Listed, caller: Caller, now: datetime) -> bool:
 
 def present_all(snapshot: Snapshot, caller: Caller, now: datetime, records: Iterable[Record | None]) -> list[Memory]:
     return [_present_listed(snapshot, r, now) for r in records if isinstance(r, Listed) and shown(r, caller, now)]
+
+
+def tellable(change: Change, caller: Caller, records: Iterable[Record]) -> tuple[str, ...]:
+    """The ids that a write may answer with. A key that cannot read is shown only the words that it has just sent."""
+
+    def is_new(record: Record) -> bool:
+        worded_id = record.evidence[0].statement_id if isinstance(record, Fact) else record.id
+        return change.before.get(worded_id, record) is None
+
+    return tuple(record.id for record in records if "read" in caller.scopes or is_new(record))
 
 
 def present(snapshot: Snapshot, record: Kept) -> Memory:

@@ -34,6 +34,7 @@ def export_archive(engine: Engine, caller: Caller, user_id: str) -> bytes:
 def restore(engine: Engine, caller: Caller, memory_id: str) -> Memory:
     """A fact goes through arbitration again, so it never displaces what was said after it."""
     caller.require("write")
+    caller.require("read")
     user, slots = engine.users.owning(caller, memory_id), engine.policies.of(caller.tenant).slots
     with engine.users.change(user, caller.cause("restore")) as change:
         record = find_memory(change.snapshot, caller, memory_id, change.now)
@@ -42,6 +43,7 @@ def restore(engine: Engine, caller: Caller, memory_id: str) -> Memory:
 
 def confirm(engine: Engine, caller: Caller, memory_id: str, request: Confirm) -> Memory:
     caller.require("write")
+    caller.require("read")
     user, slots = engine.users.owning(caller, memory_id), engine.policies.of(caller.tenant).slots
     with engine.users.read(user) as snapshot:
         _require_active(find_memory(snapshot, caller, memory_id, engine.clock()).status)

@@ -42,6 +42,8 @@ def delete_memory(engine: Engine, caller: Caller, memory_id: str) -> None:
 def edit_memory(engine: Engine, caller: Caller, memory_id: str, request: EditMemory) -> Memory:
     """The memory keeps its id. A fact whose new text no longer fills its slot becomes a note."""
     caller.require("write")
+    if request.text is None and request.value is None:
+        caller.require("read")  # The answer shows the memory's words.
     user, policy = engine.users.owning(caller, memory_id), engine.policies.of(caller.tenant)
     with engine.users.read(user) as snapshot:
         record = find_memory(snapshot, caller, memory_id, engine.clock())

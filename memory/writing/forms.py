@@ -9,7 +9,7 @@ from memory.clock import in_utc
 from memory.engine import Engine
 from memory.errors import ConflictError, ForbiddenError, InvalidError, UnavailableError
 from memory.language.values import mentions
-from memory.listing import Kept, present_all
+from memory.listing import Kept, present_all, tellable
 from memory.policy.slots import Slot
 from memory.privacy.masking import Masked, mask
 from memory.stores.rows import User
@@ -112,6 +112,6 @@ def _add_once(
         receipts.confirm(change.connection)
         change.set_timezone(request.timezone)
         kept = [put_form(change, *item, slots) for item in zip(request.memories, forms, encodings, strict=True)]
-        receipts.note_answer(answer := Answer(digest, tuple(record.id for record in kept)))
+        receipts.note_answer(answer := Answer(digest, tellable(change, caller, kept)))
         receipts.save(change.connection)
     return answer

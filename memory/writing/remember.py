@@ -13,7 +13,7 @@ from memory.clock import in_utc
 from memory.engine import Engine
 from memory.freshness.shortcuts import note_requests
 from memory.limits.pace import Pace
-from memory.listing import present_all
+from memory.listing import present_all, tellable
 from memory.privacy.masking import mask
 from memory.records import Fact, Record
 from memory.session.session import Session, load_session, save_session
@@ -82,7 +82,9 @@ class _Write:
                 results = dict(zip(fresh, self._learn_all(learner, heard, session, receipts), strict=True))
                 note_requests(change, user, heard)
                 changed = change.changed()
-                answer = Answer(self._digest(), _memory_ids(change, changed), self._outcomes(results, known))
+                answer = Answer(
+                    self._digest(), _memory_ids(change, self.caller, changed), self._outcomes(results, known)
+                )
                 receipts.note_answer(answer)
                 receipts.save(change.connection)
                 session.scrub(change.snapshot, change.revision)
@@ -165,7 +167,7 @@ def _masked_for_hashing(content: str | None) -> tuple[object, ...]:
     return masked.text, masked.numbers
 
 
-def _memory_ids(change: Change, changed: list[Record]) -> tuple[str, ...]:
+def _memory_ids(change: Change, caller: Caller, changed: list[Record]) -> tuple[str, ...]:
     """What the request brought comes first, and what it ended after."""
     memories = [record for record in changed if record.is_memory()]
-    return tuple(record.id for record in sorted(memories, key=lambda record: change.before[record.id] is not None))
+    return tellable(change, caller, sorted(memories, key=lambda record: change.before[record.id] is not None))

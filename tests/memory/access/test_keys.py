@@ -82,3 +82,13 @@ def test_a_masked_number_is_found_exactly_and_shown_whole_only_on_request_with_t
     assert "4012888888881881" in web.call("GET", path, reveal=True)["text"]
     assert "8888" not in web.call("GET", path)["text"]
     assert web.call("GET", f"{path}/history")["history"][-1]["action"] == "revealed"
+
+
+def test_a_key_that_only_writes_reads_nothing_through_its_answers(web):
+    said = "I live in Porto, behind the lighthouse."
+    path = f"/v1/memories/{web.add({'text': said, 'slot': 'residence', 'value': 'Porto'})[0]['id']}"
+    writer = web.with_key(scopes=["write"])
+    refused = [writer.patch(path, json={"tags": []}), writer.post(f"{path}/confirm"), writer.post(f"{path}/restore")]
+    assert {response.status_code for response in refused} == {403}
+    assert writer.add({"slot": "residence", "value": "Porto"}) == []
+    assert [memory["value"] for memory in writer.say("I live in Graz.")["memories"]] == ["Graz"]
