@@ -31,7 +31,9 @@ def add_memories(engine: Engine, caller: Caller, request: AddMemories, idempoten
     caller.require("write")
     slots = engine.policies.of(caller.tenant).slots
     forms = [read_form(new, slots, f"memories.{index}.") for index, new in enumerate(request.memories)]
-    if not all(caller.sees(new.domain) for new in request.memories if new.domain):
+    named = [new.domain for new in request.memories if new.domain]
+    synced = [slots[new.slot].domain for new in request.memories if new.slot and new.source == "sync"]
+    if not all(map(caller.sees, named + synced)):
         raise ForbiddenError("This key is confined to other domains.")
     user = engine.users.ensure(caller, request.user_id)
     attempt = partial(_add_once, engine, caller, user, request, forms, idempotency_key)

@@ -92,3 +92,13 @@ def test_a_key_that_only_writes_reads_nothing_through_its_answers(web):
     assert {response.status_code for response in refused} == {403}
     assert writer.add({"slot": "residence", "value": "Porto"}) == []
     assert [memory["value"] for memory in writer.say("I live in Graz.")["memories"]] == ["Graz"]
+
+
+def test_a_key_confined_to_domains_cannot_overrule_the_person_or_the_business_system(web):
+    web.add({"slot": "risk_level", "value": "low", "source": "sync"})
+    tutor = web.with_key(domains=["study"])
+    synced = {"user_id": "ana", "memories": [{"slot": "risk_level", "value": "high", "source": "sync"}]}
+    assert tutor.post("/v1/memories", json=synced).status_code == 403
+    for switch in ({"inference": False}, {"training": True}):
+        assert tutor.patch("/v1/user-settings", json={"user_id": "ana", **switch}).status_code == 403
+    assert web.values("risk_level") == ["low"]
