@@ -30,7 +30,7 @@ def list_memories(engine: Engine, caller: Caller, request: ListMemories) -> Memo
         )
         wanted = (r for r in kept if r.order > after and request.status in ("all", r.status) and shown(r, caller, now))
         page = heapq.nsmallest(request.limit + 1, wanted, key=lambda record: record.order)
-        memories = [_present_listed(snapshot, record, now) for record in page[: request.limit]]
+        memories = [_present_listed(snapshot, caller, record, now) for record in page[: request.limit]]
     if request.reveal:
         reveal(engine, caller, user, memories)
     return MemoryPage(memories=memories, next_cursor=str(page[-2].order) if len(page) > request.limit else None)
@@ -41,7 +41,7 @@ def get_memory(engine: Engine, caller: Caller, memory_id: str, *, whole: bool = 
     user = engine.users.owning(caller, memory_id)
     with engine.users.read(user) as snapshot:
         now = engine.clock()
-        memory = _present_listed(snapshot, find_listed(snapshot, caller, memory_id, now), now)
+        memory = _present_listed(snapshot, caller, find_listed(snapshot, caller, memory_id, now), now)
     if whole:
         reveal(engine, caller, user, [memory])
     return memory
@@ -68,7 +68,9 @@ def shown(record: Listed, caller: Caller, now: datetime) -> bool:
 
 
 def present_all(snapshot: Snapshot, caller: Caller, now: datetime, records: Iterable[Record | None]) -> list[Memory]:
-    return [_present_listed(snapshot, r, now) for r in records if isinstance(r, Listed) and shown(r, caller, now)]
+    return [
+        _present_listed(snapshot, caller, r, now) for r in records if isinstance(r, Listed) and shown(r, caller, now)
+    ]
 
 
 def tellable(change: Change, caller: Caller, records: Iterable[Record]) -> tuple[str, ...]:
@@ -113,9 +115,9 @@ def present(snapshot: Snapshot, record: Kept) -> Memory:
     )
 
 
-def present_anchor(snapshot: Snapshot, anchor: Anchor, now: datetime) -> Memory:
+def present_anchor(snapshot: Snapshot, caller: Caller, anchor: Anchor, now: datetime) -> Memory:
     details = {"period": "/".join(time.isoformat() for time in anchor.about)} if anchor.about else {}
-    if entity := snapshot.of(StoredEntity).get(anchor.entity_id or ""):
+    if (entity := snapshot.of(StoredEntity).get(anchor.entity_id or "")) and caller.sees(entity.domain):
         details |= {"entity_type": entity.type, "entity_id": entity.key}
     return Memory(
         **{name: getattr(anchor, name) for name in ("id", "status", "domain", "said_at", "expires_at", "message_ids")},
@@ -127,8 +129,8 @@ def present_anchor(snapshot: Snapshot, anchor: Anchor, now: datetime) -> Memory:
     )
 
 
-def _present_listed(snapshot: Snapshot, record: Listed, now: datetime) -> Memory:
-    return present_anchor(snapshot, record, now) if isinstance(record, Anchor) else present(snapshot, record)
+def _present_listed(snapshot: Snapshot, caller: Caller, record: Listed, now: datetime) -> Memory:
+    return present_anchor(snapshot, caller, record, now) if isinstance(record, Anchor) else present(snapshot, record)
 
 
 def reveal(engine: Engine, caller: Caller, user: User | None, memories: Iterable[Memory]) -> None:

@@ -71,7 +71,7 @@ class Tiers:
         self._add_entities(RELEVANT, entities[:MOST_MENTIONED])
         for anchor in anchors:
             if self.prompt.add(RELEVANT, anchor_line(anchor, self.zone)):
-                self.prompt.memories[anchor.id] = present_anchor(self.snapshot, anchor, self.now)
+                self.prompt.memories[anchor.id] = present_anchor(self.snapshot, self.caller, anchor, self.now)
         self._add(RELEVANT, facts_asked_for(self.snapshot, self.caller, query, self.slots, self.now), query)
 
     def session(self, session: Session) -> bool:

@@ -71,10 +71,16 @@ def _anchors(snapshot: Snapshot, caller: Caller, phrase: Phrase, found: list[Mat
             is_meant = is_pointed or (anchor.entity_id is None and (qualifiers or said[start - 1 : start] == ("the",)))
             if is_meant and qualifiers <= _words_of(snapshot, anchor) and anchor.entity_id not in ruled_out:
                 fitting[anchor.id] = anchor
-    live = [anchor for anchor in fitting.values() if caller.sees(anchor.domain) and not anchor.lapsed(now)]
+    live = [anchor for anchor in fitting.values() if _is_open_to(snapshot, caller, anchor) and not anchor.lapsed(now)]
     if live and (period := find_period(phrase.text, now, snapshot.zone())):
         live = [anchor for anchor in live if anchor.about == period] or live
     return sorted(live, key=lambda anchor: anchor.mentioned_at, reverse=True)
+
+
+def _is_open_to(snapshot: Snapshot, caller: Caller, anchor: Anchor) -> bool:
+    """An anchor leads to its entity, which may be filed under another domain than the words that spoke of it."""
+    entity = snapshot.of(StoredEntity).get(anchor.entity_id or "")
+    return caller.sees(anchor.domain) and (entity is None or caller.sees(entity.domain))
 
 
 def _words_of(snapshot: Snapshot, anchor: Anchor) -> set[str]:

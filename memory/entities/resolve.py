@@ -31,8 +31,8 @@ def resolve(engine: Engine, caller: Caller, request: Resolve) -> Resolved:
         return Resolved(
             entity=_candidate(snapshot, found.entity, found.confidence) if found.entity else None,
             candidates=candidates,
-            anchor=present_anchor(snapshot, found.anchor, now) if found.anchor else None,
-            anchors=[present_anchor(snapshot, anchor, now) for anchor in anchors],
+            anchor=present_anchor(snapshot, caller, found.anchor, now) if found.anchor else None,
+            anchors=[present_anchor(snapshot, caller, anchor, now) for anchor in anchors],
             people=answer(snapshot, caller, phrase.text, policy.slots, now),
         )
 

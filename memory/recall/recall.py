@@ -114,5 +114,7 @@ def _anchors(snapshot: Snapshot, caller: Caller, query: Search) -> list[ScoredMe
         in_domain = anchor.domain in (filters.domain or [anchor.domain])
         if anchor.status == "active" and in_time and in_domain and shown(anchor, caller, query.now):
             score = len(asked.intersection(terms(anchor.phrase))) + anchor.weight(query.now)
-            found.append(ScoredMemory(**vars(present_anchor(snapshot, anchor, query.now)), score=round(score, 4)))
+            found.append(
+                ScoredMemory(**vars(present_anchor(snapshot, caller, anchor, query.now)), score=round(score, 4))
+            )
     return sorted(found, key=lambda memory: -memory.score)

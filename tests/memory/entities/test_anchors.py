@@ -111,3 +111,12 @@ def test_an_anchor_is_as_sensitive_as_its_entity(web, things, things_of):
     things.put("order", "A-1001", domain="health", status="paid")
     confined = things_of(web.with_key(scopes=["read"], domains=["general", "finance", "work"]))
     assert things.anchors() and confined.anchors() == [] and "A-1001" not in json.dumps(confined.resolve("that order"))
+
+
+def test_an_anchor_does_not_lead_a_confined_key_to_an_entity_of_another_domain(web):
+    phone = {"type": "device", "id": "D-77", "aliases": ["iPhone 14"], "domain": "finance", "state": {"loan": "due"}}
+    web.call("POST", "/v1/entities", {"user_id": "ana", "entities": [phone]})
+    web.say("I am allergic to peanuts, and I track my insulin doses on my iPhone 14.")
+    asked, doctor = {"user_id": "ana", "text": "that phone"}, web.with_key(domains=["health"])
+    assert web.call("POST", "/v1/resolve", asked)["anchor"]["domain"] == "health"
+    assert "D-77" not in str([doctor.call("POST", "/v1/resolve", asked), doctor.memories()])
