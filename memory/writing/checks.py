@@ -68,7 +68,9 @@ def _apply(change: Change, fact: Fact, verdict: Verdict | None, policy: Policy, 
         details = claim.details | {"check": "allowed"}
         claim = replace(claim, confidence=claim.confidence * verdict.confidence, details=details)
     change.cause = replace(change.cause, confidence=claim.confidence)
-    if verdict is None:
+    if claim.slot not in policy.slots:
+        change.remove(fact, "unslotted")
+    elif verdict is None:
         change.remove(fact, "unchecked")
         _without_endpoint(change, claim, policy, review_below)
     elif verdict.allowed:

@@ -102,3 +102,20 @@ def test_no_answer_means_pending_until_there_is_one(app, business):
     app.clock.advance(minutes=2)
     app.replica().run_job("business checks")
     assert len(refunds(app.admin)) == 1
+
+
+def test_an_operation_whose_slot_is_removed_while_it_waits_is_left_a_note(app, business):
+    web, rule = (
+        app.admin,
+        "{name: moor, pattern: 'moor at (?P<value>K1)', action: assert, target: berth, confidence: 1}",
+    )
+    web.call("PUT", "/v1/slots", {"document": "berth: {business: true}"})
+    web.call("PUT", "/v1/rules", {"document": f"rules: [{rule}]"})
+    web.call("PUT", "/v1/business-endpoint", {"url": business.url})
+    assert web.say("Please moor at K1")["degraded"] == ["business_check"]
+    web.call("PUT", "/v1/rules", {"document": "rules: []"})
+    web.call("PUT", "/v1/slots", {"document": "{}"})
+    business.answer = {"allowed": True}
+    app.clock.advance(minutes=2)
+    app.replica().run_job("business checks")
+    assert [memory["kind"] for memory in web.memories(status="all")] == ["note"]
