@@ -40,6 +40,7 @@ def import_user(engine: Engine, caller: Caller, request: Import) -> Imported:
     user = engine.users.ensure(caller, request.user_id)
     # Ids are unique across users, and the exported ones may still be in use.
     ids = {old: old[:_TIME_DIGITS] + user.sealer.digest("import", old)[_TIME_DIGITS:] for old in given.records}
+    ids |= dict.fromkeys(given.of(Profile), user.epoch)  # What cites the profile must go at the next deletion.
     records = _decoded(_renamed(export.records, ids))
     digest = user.sealer.digest("import", list(ids), events)
     with engine.users.change(user, caller.cause("import")) as change:

@@ -83,3 +83,13 @@ def test_a_damaged_export_is_refused_whole(full, kind, damage):
     document = export(full)
     next(record for record in document["records"] if record["type"] == kind).update(damage)
     assert send(full, document).status_code == 422 and texts(full, "copy") == []
+
+
+def test_an_imported_shortcut_still_goes_at_the_next_deletion(web):
+    web.add("Prefers aisle seats.")
+    for _ in range(3):
+        web.say("What is my account balance?")
+    send(web, export(web))
+    assert len(web.call("GET", "/v1/shortcuts", user_id="copy")["shortcuts"]) == 1
+    web.call("DELETE", f"/v1/memories/{web.memories('copy')[0]['id']}")
+    assert web.call("GET", "/v1/shortcuts", user_id="copy")["shortcuts"] == []
