@@ -90,8 +90,8 @@ def sync_lag(settings: Settings) -> Outcomes:
     if max(lags.values()) <= MAX_LAG_S:
         yield f"No queue is more than {max(lags.values()):.0f} s behind.", None
     for tenant, ratio in ratios.items():
-        fix = "Check the CDC feed, then reconcile again." if ratio > REPAIR_ABOVE else None
-        yield f"{ratio:.3%} of the entities of `{tenant}` differed from the business system's.", fix
+        found = f"{ratio:.3%} of the entities of `{tenant}` differed from the business system's."
+        yield found, "Check the CDC feed, then reconcile again." if ratio > REPAIR_ABOVE else None
 
 
 def redis_settings(settings: Settings) -> Outcomes:

@@ -1,18 +1,21 @@
 """What every request passes before its route: the key, the size limit, and a net for the unforeseen."""
 
+import asyncio
+
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from deployments.failures import log_failure
 from deployments.problems import from_error
-from deployments.routing import in_thread
 from memory.access.caller import Caller
 from memory.engine import Engine
 from memory.errors import MnemorayError, TooLargeError, UnauthenticatedError
-from memory.stores.walls import EVERY, within
+from memory.stores.walls import EVERY, WalledPool, within
 
 _OPEN_PATHS = frozenset({"/", "/healthz", "/readyz", "/openapi.json", "/docs", "/console"})
 _STATIC_FILES = ("/docs/", "/console/")
+_key_threads = WalledPool(8, "keys")
+"""Apart from the requests' threads, or a refusal for overload would first wait in the queue that it is about."""
 
 
 def is_open(path: str) -> bool:
@@ -51,7 +54,11 @@ class Guard:
         scheme, _, secret = headers.get("authorization", "").partition(" ")
         if scheme.lower() not in ("bearer", "token") or not (secret := secret.strip()):
             raise UnauthenticatedError("Send an API key as `Authorization: Bearer KEY`.")
-        return self._engine.keys.recent(secret) or await in_thread(self._engine.keys.authenticate, secret)
+        keys = self._engine.keys
+        if caller := keys.recent(secret):
+            return caller
+        # Of a burst with one key, only the first few ask the database.
+        return await asyncio.wrap_future(_key_threads.submit(lambda: keys.recent(secret) or keys.authenticate(secret)))
 
     def _limited(self, receive: Receive) -> Receive:
         received = 0

@@ -38,7 +38,8 @@ class Observed:
             nonlocal status
             if message["type"] == "http.response.start":
                 status = message["status"]
-                message["headers"] = [*message.get("headers", ()), (_HEADER, own)]
+                if own is not given:  # Serve gives a request that has no id one, and sends it back itself.
+                    message["headers"] = [*message.get("headers", ()), (_HEADER, own)]
             await send(message)
 
         try:

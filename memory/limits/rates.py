@@ -86,7 +86,8 @@ class Rates:
         batch = redis.client.pipeline(transaction=False)
         for tenant, _, count in spent:
             key = f"mnemoray:rate:{self._engine.keyring.root.digest('rate', tenant)}"
-            batch.incrby(key, count).expire(key, 60)
+            batch.incrby(key, count)
+            batch.expire(key, 60)
         totals, now = redis.guarded(batch.execute)[::2], self._timer()
         with self._lock:
             for (_, bucket, count), total in zip(spent, totals, strict=True):

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import pytest
 
+from deployments import routing
 from memory.errors import OverloadedError, RateLimitedError
 from memory.limits.crowd import SERVED_AT_ONCE, Crowd
 from memory.limits.pace import BULK_MESSAGES, FEWEST_SLOW, Pace
@@ -76,6 +77,14 @@ def test_a_full_replica_answers_503_at_once_and_still_answers_its_operator(new_a
         finally:
             release.set()
     assert [one.result()["degraded"] for one in waiting] == [[], []] and app.admin.context()["prompt"] == ""
+
+
+def test_a_refusal_waits_for_no_request_thread(new_app, monkeypatch):
+    app = new_app(rate_limit=1)
+    app.engine.part(Rates)._timer = Timer()
+    app.engine.part(Rates).spend("default")
+    monkeypatch.setattr(routing, "_threads", None)
+    assert is_refusal(app.admin.get("/v1/memories?user_id=ana"), 429, "rate_limited")
 
 
 def test_a_queue_that_has_stalled_refuses_the_tenant_that_fills_it():

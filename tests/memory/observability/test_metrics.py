@@ -94,7 +94,8 @@ def test_a_failure_is_logged_with_the_request_id_that_the_caller_got_and_none_of
     assert [line["request_id"] for line in lines] == [response.headers["x-request-id"]] * 3
     assert lines[1]["frames"][-1].endswith("in fail") and lines[2]["route"] == "GET:/v1/memories"
     own = "0af76519-16cd-43dd-8448-eb211c80319c"
-    assert app.admin.get("/healthz", headers={"X-Request-ID": own}).headers["x-request-id"] == own
+    app.admin.get("/v1/memories", params={"user_id": "zelda"}, headers={"X-Request-ID": own})
+    assert json.loads(caplog.text.splitlines()[3])["request_id"] == own
 
 
 def test_promtool_finds_no_fault_in_a_scrape(shared_app, web):
