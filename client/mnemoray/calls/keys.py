@@ -1,13 +1,19 @@
-"""API keys and tenants. Every call needs the `admin` scope."""
+"""API keys and tenants. Every call but `me` needs the `admin` scope."""
 
 from collections.abc import Sequence
 
 from mnemoray.endpoint import endpoint, nothing, segment
 from mnemoray.transport import Call
 from mnemoray.wire.keys import Keys, NewKey, Scope, Tenants
+from mnemoray.wire.me import Me
 
 
 class KeyCalls:
+    @endpoint
+    def me(self) -> Call[Me]:
+        """What this key may do."""
+        return Call("GET", "/v1/me", Me.model_validate_json)
+
     @endpoint
     def create_key(
         self,
