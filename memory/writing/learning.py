@@ -1,5 +1,6 @@
 """What one statement does to a user's memory."""
 
+import heapq
 from dataclasses import dataclass
 from dataclasses import replace as with_fields
 
@@ -25,6 +26,8 @@ from mnemoray.wire.remember import Outcome
 
 WORTH_A_REVIEW = 0.35
 """A tagger's weaker guesses would only flood the queue. Their statement is still a note."""
+MAX_OPERATIONS = 100
+"""From the tagger, for one message. Each fact shows the whole statement, so more would make answers quadratic."""
 
 
 @dataclass(frozen=True)
@@ -151,6 +154,7 @@ def _joined(reading: Reading, matches: list[RuleMatch], said: Statement) -> Read
     tagged = [
         op for op in reading.operations if (op.target, op.value) not in taken and not overlaps(op.evidence, spans)
     ]
-    tagged = [op for op in tagged if op.confidence >= WORTH_A_REVIEW]
+    surest = set(heapq.nlargest(MAX_OPERATIONS, range(len(tagged)), key=lambda index: tagged[index].confidence))
+    tagged = [op for index, op in enumerate(tagged) if index in surest and op.confidence >= WORTH_A_REVIEW]
     kind = "forget" if any(op.action == "forget" for op in ruled) else reading.kind
     return with_fields(reading, kind=kind, operations=ruled + tagged)

@@ -94,3 +94,9 @@ def test_a_session_stays_whole_when_queued_small_talk_or_old_weather_is_dropped(
     app.run_job("expiry")
     assert app.admin.memories(status="all") == []
     assert len(app.admin.call("GET", "/v1/sessions/s", user_id="ana")["turns"]) == 2
+
+
+def test_a_very_long_message_is_kept_whole_with_a_bounded_number_of_facts(web):
+    text = " ".join(f"I own a Canon R{number}." for number in range(130))
+    facts = web.say(text)["memories"]
+    assert 50 < len(facts) <= 100 and {fact["text"] for fact in facts} == {text}
