@@ -14,7 +14,7 @@ from memory.policy.slots import Slot
 from memory.records import Evidence, Fact, Statement
 from memory.writing.lookup import Claims
 from memory.writing.notes import file_under, sort_out
-from memory.writing.subjects import Subject
+from memory.writing.subjects import Subject, find_subject
 
 Slots = Mapping[str, Slot]
 GAP = "…"
@@ -35,18 +35,16 @@ def delete(change: Change, record: Fact | Statement, slots: Slots, action: str =
 
 def forget(change: Change, caller: Caller, subject: Subject, target: str, value: str, slots: Slots) -> int:
     """Does what "forget that…" asks, as far as the caller may read. Returns how many records it touched."""
-    snapshot, wanted = change.snapshot, words(value)
-    own = [
-        fact
-        for fact in snapshot.view(Claims).about(subject.role)
-        if fact.subject_id == subject.id and fact.source != "sync" and caller.sees(fact.domain)
-    ]
+    snapshot, wanted, own = change.snapshot, words(value), _forgettable(change, caller, subject)
     named = [fact for fact in own if contains(words(fact.value), wanted)]
     facts = [fact for fact in named if fact.slot == target] or named or _in_named_slot(own, value, slots)
+    values, topic = {value, *(fact.value for fact in facts)}, set(terms(value)) if not facts else set()
+    if not facts and subject.id is None and (person := find_subject(snapshot, subject.role, value)) and person.id:
+        facts = _forgettable(change, caller, person)
+        values |= {fact.value for fact in facts if fact.slot == "name"}
     for fact in facts:
         change.remove(fact, "forgotten")
     cited = {statement_id for fact in facts for statement_id in fact.cites()}
-    values, topic = {value, *(fact.value for fact in facts)}, set(terms(value)) if not facts else set()
     # Every statement is looked at, so a cheap test of the spelling comes before the test of whole words.
     hints = [max(found, key=len)[:-1] for text in values if (found := words(text))] + [t[:-1] or t for t in topic]
     touched = len(facts)
@@ -136,6 +134,14 @@ def evidence_in(statement: Statement, fact: Fact) -> list[Span]:
     return [(evidence.start, evidence.end) for evidence in fact.evidence if evidence.statement_id == statement.id]
 
 
+def _forgettable(change: Change, caller: Caller, subject: Subject) -> list[Fact]:
+    return [
+        fact
+        for fact in change.snapshot.view(Claims).about(subject.role)
+        if fact.subject_id == subject.id and fact.source != "sync" and caller.sees(fact.domain)
+    ]
+
+
 def _gives_way(fact: Fact, statement: Statement) -> bool:
     """It is not settled, or it has been corrected and cites these words only for its history."""
     is_history = fact.earlier and fact.evidence[0].statement_id != statement.id
@@ -144,8 +150,7 @@ def _gives_way(fact: Fact, statement: Statement) -> bool:
 
 def _forget_wordings(change: Change, caller: Caller, subject: Subject, values: set[str]) -> int:
     """What memories said before an edit is still in their history."""
-    own = [fact for fact in change.snapshot.view(Claims).about(subject.role) if fact.subject_id == subject.id]
-    kept: list[Fact | Statement] = [*own, *change.snapshot.statements.values()]
+    kept: list[Fact | Statement] = [*_forgettable(change, caller, subject), *change.snapshot.statements.values()]
     touched = 0
     for record in (record for record in kept if record.earlier and caller.sees(record.domain)):
         earlier = tuple(old for old in record.earlier if not any(mentions(old.text, value) for value in values))

@@ -125,3 +125,13 @@ def test_correcting_a_value_keeps_what_else_its_statement_said(ruled):
     assert note["text"] == rest
     ruled.call("DELETE", f"/v1/memories/{note['id']}")
     assert "plumber" not in str(ruled.call("GET", "/v1/export", user_id="ana"))
+
+
+@pytest.mark.parametrize(
+    "request_", ["Forget everything about my daughter.", "Forget about Anna.", "忘掉关于我女儿的一切"]
+)
+def test_a_person_can_be_forgotten_with_all_their_facts(web, request_):
+    web.say("My daughter Anna goes to Hill School.")
+    web.add({"subject": "daughter", "slot": "allergy", "value": "peanuts"}, "I grow peanuts.", "Anna lost a tooth.")
+    assert web.say(request_)["messages"][0]["reason"] == "forgotten"
+    assert [memory["text"] for memory in web.memories(status="all")] == ["I grow peanuts."]
