@@ -1,6 +1,8 @@
 """Deletion. A deleted memory's words leave its statements, its history, the session and the training samples."""
 
-from collections.abc import Mapping, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Mapping, Sequence
+from itertools import accumulate
 
 from msgspec.structs import replace
 
@@ -63,12 +65,12 @@ def forget(change: Change, caller: Caller, subject: Subject, target: str, value:
 
 def cut(change: Change, statement: Statement, spans: Sequence[Span], slots: Slots, echoes: Sequence[Span] = ()) -> bool:
     """Takes `spans` out of a statement, and `echoes` too unless a settled fact stands on them."""
-    facts = change.snapshot.citing(statement.id)
+    facts, is_cut, is_echo = change.snapshot.citing(statement.id), overlapping(spans), overlapping(echoes)
     spared = [
         span
         for fact in facts
         for span in evidence_in(statement, fact)
-        if not overlaps(span, [*spans, *echoes] if _gives_way(fact, statement) else spans)
+        if not (is_cut(span) or (is_echo(span) and _gives_way(fact, statement)))
     ]
     text = without(statement.text, [*spans, *echoes], spared)
     if text == statement.text:
@@ -83,13 +85,14 @@ def cut(change: Change, statement: Statement, spans: Sequence[Span], slots: Slot
 
 def without(text: str, spans: Sequence[Span], spared: Sequence[Span]) -> str:
     """Each span goes with its sentence; if that holds a spared span, with its clause; failing that, alone."""
-    gone = [span for span in spans if not overlaps(span, spared)]
+    is_spared = overlapping(spared)
+    gone = [span for span in spans if not is_spared(span)]
     if not gone:
         return text
-    keep = [True] * len(text)
+    keep, is_gone = [True] * len(text), overlapping(gone)
     for units in (sentences(text), clauses(text)):
         for start, end in units:
-            if overlaps((start, end), gone) and not overlaps((start, end), spared):
+            if is_gone((start, end)) and not is_spared((start, end)):
                 keep[start:end] = [False] * (end - start)
     pieces = [character if kept else "" for character, kept in zip(text, keep, strict=True)]
     for start, end in gone:
@@ -100,8 +103,8 @@ def without(text: str, spans: Sequence[Span], spared: Sequence[Span]) -> str:
 
 def remainder(statement: Statement, fact: Fact) -> str:
     """The statement without the clauses that state the fact."""
-    gone = [*evidence_in(statement, fact), *_mentions(statement, fact)]
-    kept = (statement.text[slice(*span)] for span in clauses(statement.text) if not overlaps(span, gone))
+    is_gone = overlapping([*evidence_in(statement, fact), *_mentions(statement, fact)])
+    kept = (statement.text[slice(*span)] for span in clauses(statement.text) if not is_gone(span))
     return "".join(kept).strip(" ,;，；、")
 
 
@@ -197,5 +200,8 @@ def _is_named(asked: set[str], keys: set[str]) -> bool:
     return all(term in keys for term in asked if term.isascii() or len(term) == 1)
 
 
-def overlaps(span: Span, others: Sequence[Span]) -> bool:
-    return any(start < span[1] and span[0] < end for start, end in others)
+def overlapping(spans: Sequence[Span]) -> Callable[[Span], bool]:
+    """A test of whether a span touches any of these. A long text has thousands of each, so it bisects."""
+    ordered = sorted(spans)
+    starts, reach = [start for start, _ in ordered], [0, *accumulate((end for _, end in ordered), max)]
+    return lambda span: span[0] < reach[bisect_left(starts, span[1])]

@@ -16,7 +16,7 @@ from memory.writing.admission import PASSING_LIFE, refuse_read
 from memory.writing.arbitration import overruled, propose
 from memory.writing.checks import open_check
 from memory.writing.claims import Occasion, draw_claim, in_order, rule_operation
-from memory.writing.forgetting import cut, discard_statement, forget, overlaps
+from memory.writing.forgetting import cut, discard_statement, forget, overlapping
 from memory.writing.notes import sort_out
 from memory.writing.overrides import weigh_act
 from memory.writing.statements import keep
@@ -150,10 +150,8 @@ def _joined(reading: Reading, matches: list[RuleMatch], said: Statement) -> Read
     if said.speaker == "assistant":
         return with_fields(reading, operations=[], kind="request" if reading.kind == "forget" else reading.kind)
     ruled = [rule_operation(match) for match in matches]
-    taken, spans = {(op.target, op.value) for op in ruled}, [op.evidence for op in ruled]
-    tagged = [
-        op for op in reading.operations if (op.target, op.value) not in taken and not overlaps(op.evidence, spans)
-    ]
+    taken, is_ruled = {(op.target, op.value) for op in ruled}, overlapping([op.evidence for op in ruled])
+    tagged = [op for op in reading.operations if (op.target, op.value) not in taken and not is_ruled(op.evidence)]
     surest = set(heapq.nlargest(MAX_OPERATIONS, range(len(tagged)), key=lambda index: tagged[index].confidence))
     tagged = [op for index, op in enumerate(tagged) if index in surest and op.confidence >= WORTH_A_REVIEW]
     kind = "forget" if any(op.action == "forget" for op in ruled) else reading.kind

@@ -1,4 +1,8 @@
+from itertools import combinations
+
 import pytest
+
+from memory.writing.forgetting import overlapping
 
 
 def everything(web, *ids):
@@ -135,3 +139,10 @@ def test_a_person_can_be_forgotten_with_all_their_facts(web, request_):
     web.add({"subject": "daughter", "slot": "allergy", "value": "peanuts"}, "I grow peanuts.", "Anna lost a tooth.")
     assert web.say(request_)["messages"][0]["reason"] == "forgotten"
     assert [memory["text"] for memory in web.memories(status="all")] == ["I grow peanuts."]
+
+
+def test_spans_overlap_only_where_they_share_a_character():
+    spans = list(combinations(range(6), 2))
+    for others in [(), *combinations(spans, 3)]:
+        covered = {place for other in others for place in range(*other)}
+        assert list(filter(overlapping(others), spans)) == [span for span in spans if covered & set(range(*span))]
