@@ -78,6 +78,8 @@ class Statement(Record, frozen=True, kw_only=True, tag="statement"):
     message_ids: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
     domain: str = "general"
+    least_domain: str = "general"
+    """Where it was filed before an edit left it unsorted. The Keeper files it no lower."""
     source: Source = "conversation"
     status: Status = "active"
     about: tuple[datetime, datetime] | None = None

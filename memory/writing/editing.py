@@ -14,7 +14,7 @@ from memory.learning.serving import tagger_of
 from memory.listing import Kept, find_listed, find_memory, present
 from memory.policy.tenants import Policy
 from memory.privacy.masking import Masked, mask
-from memory.records import Evidence, Fact, Statement, Wording, new_id
+from memory.records import UNSORTED, Evidence, Fact, Statement, Wording, new_id
 from memory.stores.rows import User
 from memory.writing.finishing import encode_reworded
 from memory.writing.forgetting import cut, delete, remainder, reword
@@ -91,7 +91,8 @@ def _reword_note(change: Change, note: Statement, masked: Masked, encoding: Enco
     earlier = (*note.earlier, Wording(change.revision, note.text))
     note = replace(note, earlier=earlier, numbers=masked.numbers + note.numbers, about=new.about, untagged=False)
     note = reword(change, note, masked.text, slots, "edited")
-    note = encoded(replace(note, details=new.details, note=True), encoding, stricter(note.domain, domain_of(encoding)))
+    note = replace(note, details=new.details, note=True, least_domain=_least_domain(note))
+    note = encoded(note, encoding, stricter(note.domain, domain_of(encoding)))
     file_under(change, change.amend(note))
 
 
@@ -117,7 +118,7 @@ def _reword_fact(
     old = change.snapshot.statement_of(fact)
     fields = {"source": "form", "tags": fact.tags, "message_ids": old.message_ids, "speaker": old.speaker}
     new = new_statement(masked, encoding, old.said_at, change.snapshot.zone(), change.now, **fields)
-    new = replace(new, domain=stricter(new.domain, fact.domain))
+    new = replace(new, domain=stricter(new.domain, fact.domain), least_domain=_least_domain(old))
     if operation is None:
         delete(change, fact, slots, "unslotted")
         said = () if old.id in change.snapshot.records else (Wording(change.revision, old.text),)
@@ -137,3 +138,7 @@ def _reword_fact(
     change.put(fact, "edited", change.cause.about(new.id))
     sort_out(change, merged, slots)
     change.void_transcripts()
+
+
+def _least_domain(statement: Statement) -> str:
+    return statement.least_domain if statement.domain == UNSORTED else statement.domain

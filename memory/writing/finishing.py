@@ -46,7 +46,7 @@ def encode_again(engine: Engine, user: User, statements: Sequence[Statement]) ->
                 domain = statement.domain
                 if domain == UNSORTED:
                     filled = (slots[f.slot].domain for f in change.snapshot.citing(statement.id) if f.slot in slots)
-                    domain = stricter(domain_of(encoding), *filled)
+                    domain = stricter(statement.least_domain, domain_of(encoding), *filled)
                 file_under(change, change.put(encoded(statement, encoding, domain), "encoded", announce=False))
 
 

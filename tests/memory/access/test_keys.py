@@ -102,3 +102,14 @@ def test_a_key_confined_to_domains_cannot_overrule_the_person_or_the_business_sy
     for switch in ({"inference": False}, {"training": True}):
         assert tutor.patch("/v1/user-settings", json={"user_id": "ana", **switch}).status_code == 403
     assert web.values("risk_level") == ["low"]
+
+
+def test_an_edit_while_the_encoder_is_down_does_not_lower_a_memorys_domain(app):
+    fact = {"slot": "residence", "value": "Porto", "domain": "legal"}
+    memories = app.admin.add({"text": "The papers are in the desk.", "domain": "legal"}, fact)
+    app.encoder.down = True
+    for memory, edit in 2 * list(zip(memories, [{"text": "The papers are upstairs."}, {"value": "Graz"}], strict=True)):
+        app.admin.call("PATCH", f"/v1/memories/{memory['id']}", edit)
+    app.encoder.down = False
+    app.run_job("finish")
+    assert [memory["domain"] for memory in app.admin.memories()] == ["legal", "legal"]
