@@ -1,6 +1,7 @@
 """Deletion. A deleted memory's words leave its statements, its history, the session and the training samples."""
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate
 
@@ -44,9 +45,11 @@ def forget(change: Change, caller: Caller, subject: Subject, target: str, value:
     if not facts and subject.id is None and (person := find_subject(snapshot, subject.role, value)) and person.id:
         facts = _forgettable(change, caller, person)
         values |= {fact.value for fact in facts if fact.slot == "name"}
+    cited = defaultdict(list)
     for fact in facts:
         change.remove(fact, "forgotten")
-    cited = {statement_id for fact in facts for statement_id in fact.cites()}
+        for statement_id in fact.cites():
+            cited[statement_id].append(fact)
     # Every statement is looked at, so a cheap test of the spelling comes before the test of whole words.
     hints = [max(found, key=len)[:-1] for text in values if (found := words(text))] + [t[:-1] or t for t in topic]
     touched = len(facts)
@@ -54,9 +57,10 @@ def forget(change: Change, caller: Caller, subject: Subject, target: str, value:
         folded = fold(statement.text)
         if statement.id in cited or (caller.sees(statement.domain) and any(hint in folded for hint in hints)):
             spans = [span for text in values for span in mentions(statement.text, text)]
-            spans += [span for fact in facts for span in _mentions(statement, fact)]
+            spans += [span for fact in cited.get(statement.id, ()) for span in _mentions(statement, fact)]
             spans += [s for s in sentences(statement.text) if topic and topic <= set(terms(statement.text[slice(*s)]))]
-            touched += cut(change, statement, [s for fact in facts for s in evidence_in(statement, fact)], slots, spans)
+            stated = [span for fact in cited.get(statement.id, ()) for span in evidence_in(statement, fact)]
+            touched += cut(change, statement, stated, slots, spans)
     touched += _forget_wordings(change, caller, subject, values)
     if touched:
         change.void_transcripts()
