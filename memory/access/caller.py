@@ -22,6 +22,15 @@ class Caller:
         if scope not in self.scopes:
             raise ForbiddenError(f"This call needs a key with the `{scope}` scope.")
 
+    def require_every_domain(self, what: str) -> None:
+        """For what spans the domains, or has none."""
+        if self.domains is not None:
+            raise ForbiddenError(f"{what} needs a key that is not confined to some domains.")
+
+    def require_every_user(self, what: str) -> None:
+        if self.user_ref:
+            raise ForbiddenError(f"{what} needs a key that is not confined to one user.")
+
     def reaches(self, tenant: str, user_ref: str) -> bool:
         return tenant == self.tenant and self.user_ref in (None, user_ref)
 

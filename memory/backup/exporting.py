@@ -10,7 +10,6 @@ from memory.audit.entries import AuditEntry, entries_between
 from memory.behaviour.events import read_events
 from memory.change import Cause
 from memory.engine import Engine
-from memory.errors import ForbiddenError
 from memory.listing import present_all, reveal
 from memory.records import Record, Statement
 from memory.stores.rows import User
@@ -22,8 +21,7 @@ def export_user(engine: Engine, caller: Caller, request: GetExport) -> Export:
     caller.require("read")
     if request.reveal:
         caller.require("reveal")
-    if caller.domains is not None:
-        raise ForbiddenError("An export covers every domain, so it needs a key that is not confined to some.")
+    caller.require_every_domain("An export")
     user = engine.users.find(caller, request.user_id)
     export = Export(user_id=request.user_id, exported_at=engine.clock())
     if user is None:

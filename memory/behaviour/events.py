@@ -15,7 +15,7 @@ from memory.behaviour.bulk import locked
 from memory.behaviour.schema import event_days
 from memory.clock import in_utc
 from memory.engine import Engine
-from memory.errors import ForbiddenError, InvalidError
+from memory.errors import InvalidError
 from memory.prediction.watching import watch
 from memory.privacy.masking import mask
 from memory.stores.rows import User
@@ -119,8 +119,7 @@ def users_with_events(engine: Engine, tenant: str | None = None) -> Iterator[Use
 
 def list_events(engine: Engine, caller: Caller, request: ListEvents) -> EventPage:
     caller.require("read")
-    if caller.domains is not None:
-        raise ForbiddenError("Events have no domain, so a key that is confined to some domains cannot list them.")
+    caller.require_every_domain("Listing events")
     if (user := engine.users.find(caller, request.user_id)) is None:
         return EventPage(events=[])
     with engine.users.read(user) as snapshot:

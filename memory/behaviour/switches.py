@@ -5,7 +5,6 @@ from msgspec.structs import replace
 from memory.access.caller import Caller
 from memory.behaviour.records import Habit, Switches
 from memory.engine import Engine
-from memory.errors import ForbiddenError
 from memory.freshness.records import Suggestion
 from memory.freshness.schema import recent_requests
 from memory.prediction.records import Expectation
@@ -31,8 +30,8 @@ def get_settings(engine: Engine, caller: Caller, user_id: str) -> UserSettings:
 
 def edit_settings(engine: Engine, caller: Caller, request: EditUserSettings) -> UserSettings:
     caller.require("write")
-    if caller.domains is not None and (request.inference, request.training) != (None, None):
-        raise ForbiddenError("A switch covers every domain, so it needs a key that is not confined to some.")
+    if (request.inference, request.training) != (None, None):
+        caller.require_every_domain("A switch")
     user = engine.users.ensure(caller, request.user_id)
     with engine.users.change(user, caller.cause("settings")) as change:
         change.set_timezone(request.timezone)

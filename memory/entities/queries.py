@@ -12,7 +12,6 @@ from memory.entities.records import StoredEntity
 from memory.entities.schema import entity_index
 from memory.entities.store import facet, present_entity
 from memory.entities.types import plain_status
-from memory.errors import ForbiddenError
 from mnemoray.wire.entities import Entity, EntityPage, ListEntities, SearchEntities
 
 _INDEX = entity_index.c
@@ -31,8 +30,6 @@ def list_entities(engine: Engine, caller: Caller, request: ListEntities) -> Enti
 def search_entities(engine: Engine, caller: Caller, request: SearchEntities) -> EntityPage:
     caller.require("admin")
     caller.require("read")
-    if caller.user_ref:
-        raise ForbiddenError("This key is confined to one user.")
     return _page(engine, caller, request, _INDEX.tenant == caller.tenant, ZoneInfo("UTC"))
 
 

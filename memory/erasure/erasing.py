@@ -11,7 +11,7 @@ from memory.engine import Engine
 from memory.erasure import ledger
 from memory.erasure.files import truncate_log
 from memory.erasure.schema import erasures
-from memory.errors import ForbiddenError, NotFoundError
+from memory.errors import NotFoundError
 from memory.records import new_id
 from memory.stores.schema import users
 from mnemoray.wire.erasures import Erasure, Erasures, ListErasures
@@ -22,8 +22,7 @@ def begin_erasure(
 ) -> Erasure:
     """Ends the epoch and destroys the key; the Keeper deletes the rows. An erasure under way is returned as it is."""
     caller.require("write")
-    if caller.domains is not None:
-        raise ForbiddenError("An erasure covers every domain, so it needs a key that is not confined to some.")
+    caller.require_every_domain("An erasure")
     engine.users.find(caller, user_id)  # Refuses a key that is confined to another user.
     subject = engine.users.ref(caller.tenant, user_id)
     erasure_id = engine.keyring.root.digest("erasure", subject, idempotency_key) if idempotency_key else new_id()

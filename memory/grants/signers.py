@@ -2,7 +2,7 @@
 
 from memory.access.caller import Caller
 from memory.engine import Engine
-from memory.errors import ConflictError, ForbiddenError, InvalidError, NotFoundError
+from memory.errors import ConflictError, InvalidError, NotFoundError
 from memory.grants.records import SigningKey
 from memory.grants.revoked import Revoked
 from memory.grants.tokens import thumbprint
@@ -52,8 +52,7 @@ def revoke_signer(engine: Engine, caller: Caller, signer_id: str) -> None:
 
 def _require_unconfined(caller: Caller) -> None:
     caller.require("read")
-    if caller.domains is not None:
-        raise ForbiddenError("A signer speaks for every domain, so this needs a key that is not confined to some.")
+    caller.require_every_domain("A signer")
 
 
 def _shown(signer: SigningKey, revoked: Revoked) -> Signer:

@@ -10,7 +10,7 @@ from memory.behaviour.switches import set_switches, switches
 from memory.engine import Engine
 from memory.erasure import ledger
 from memory.erasure.erasing import begin_erasure
-from memory.errors import ForbiddenError, InvalidError, NotFoundError, UnavailableError
+from memory.errors import InvalidError, NotFoundError, UnavailableError
 from memory.identity.clusters import cohorts_in, enrol
 from memory.identity.records import Merge, Traits
 from memory.identity.replay import Replay
@@ -32,8 +32,7 @@ _REFERENCE = "merged on sign-in"
 def sign_in(engine: Engine, caller: Caller, request: SignIn) -> Merged:
     """The token proves the visitor, and the key the user."""
     caller.require("write")
-    if caller.domains is not None:
-        raise ForbiddenError("A merge covers every domain, so it needs a key that is not confined to some.")
+    caller.require_every_domain("A merge")
     anonymous = visitor_id(engine, caller.tenant, request.visitor_token)
     if (user := engine.users.find(caller, request.user_id)) and is_visitor(engine, user):
         raise InvalidError("user_id: is a visitor or a shared memory. Give the id of the person who signed in.")

@@ -4,7 +4,7 @@ from sqlalchemy import select
 
 from memory.access.caller import Caller, keeper
 from memory.engine import Engine
-from memory.errors import ForbiddenError, NotFoundError
+from memory.errors import NotFoundError
 from memory.identity.clusters import enrol
 from memory.identity.records import Traits
 from memory.identity.schema import visitors
@@ -16,8 +16,7 @@ NO_VISITOR = "No visitor has this token; it may have signed in or been idle too 
 
 def require_whole_tenant(caller: Caller) -> None:
     caller.require("write")
-    if caller.user_ref:
-        raise ForbiddenError("Visitors and their devices need a key that is not confined to one user.")
+    caller.require_every_user("A visit")
 
 
 def visitor_id(engine: Engine, tenant: str, token: str) -> str:

@@ -91,8 +91,7 @@ def delete_vault(engine: Engine, caller: Caller, user_id: str) -> None:
 
 def _require(caller: Caller, scope: Scope) -> None:
     caller.require(scope)
-    if caller.domains is not None:
-        raise ForbiddenError("The vault belongs to no domain, so it needs a key that is not confined to some.")
+    caller.require_every_domain("The vault")
 
 
 def _of(user: User) -> Select:

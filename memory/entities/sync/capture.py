@@ -14,7 +14,7 @@ from memory.entities.sync.applying import Applier, Wanted, read_wanted
 from memory.entities.sync.batches import batched
 from memory.entities.sync.debezium import Event, Position, read_events
 from memory.entities.sync.rows import OvertakenError, Row, read_rows, rows_of_table, write_row
-from memory.errors import ConflictError, ForbiddenError, InvalidError, UnavailableError
+from memory.errors import ConflictError, InvalidError, UnavailableError
 from memory.stores.rows import User
 from memory.writing.forms import try_encoding
 from mnemoray.wire.sync import Captured, CapturedEvent
@@ -35,8 +35,8 @@ class _Step:
 def capture(engine: Engine, caller: Caller, body: Any) -> Captured:
     """Every event is read before any is applied. Each user's then commit together, so resend a request that failed."""
     caller.require("write")
-    if caller.domains is not None or caller.user_ref:
-        raise ForbiddenError("Change events need a key that is confined to no user or domain.")
+    caller.require_every_domain("A change event")
+    caller.require_every_user("A change event")
     mapping, policy = mapping_of(engine, caller.tenant), engine.policies.of(caller.tenant)
     if not mapping.tables:
         raise ConflictError(

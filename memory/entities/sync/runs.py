@@ -12,7 +12,7 @@ from memory.entities.configuration import MAPPING, mapping_of
 from memory.entities.schema import reconciliations
 from memory.entities.sync.mapping import Upstream
 from memory.entities.sync.reconcile import Tally, reconcile
-from memory.errors import ConflictError, ForbiddenError, MnemorayError
+from memory.errors import ConflictError, MnemorayError
 from memory.records import new_id
 from memory.stores.schema import policies
 from mnemoray.wire.sync import Reconciliation, Reconciliations
@@ -93,5 +93,5 @@ def _report(row: dict[str, Any]) -> Reconciliation:
 
 def _require_whole_tenant(caller: Caller) -> None:
     caller.require("admin")
-    if caller.domains is not None or caller.user_ref:
-        raise ForbiddenError("Reconciliation needs a key that is confined to no user or domain.")
+    caller.require_every_domain("Reconciliation")
+    caller.require_every_user("Reconciliation")
