@@ -34,7 +34,10 @@ addEventListener("unhandledrejection", (event) => {
   event.preventDefault();
   toast(explain(event.reason), "bad");
 });
-addEventListener("hashchange", show);
+addEventListener("hashchange", () => {
+  show();
+  scrollTo(0, 0);
+});
 
 await chooseLanguage(language());
 resume().finally(show);

@@ -22,8 +22,12 @@ export async function signIn(key) {
 
 export async function resume() {
   const key = sessionStorage.getItem("key");
-  sessionStorage.removeItem("key");
-  if (key) await signIn(key);
+  try {
+    if (key) await signIn(key);
+  } catch (error) {
+    if (error.status === 401) sessionStorage.removeItem("key");
+    throw error;
+  }
 }
 
 /** Reloads, so that nothing that the key read stays in memory. */

@@ -1,7 +1,7 @@
 // How a memory reads, wherever it is shown.
 import { session } from "./api.js";
 import { h } from "./dom.js";
-import { term } from "./words.js";
+import { t, term } from "./words.js";
 
 /** The span counts code points, as the server does, and not UTF-16 units. */
 export function highlighted(text, span) {
@@ -27,5 +27,6 @@ export function heading({ kind, slot, subject }) {
 /** With `before`, the fact that it replaced. */
 export function claim(memory, before) {
   const was = before && [h("del", h("bdi", valueOf(before))), h("span.muted", "→")];
-  return h("p.claim", h("span.label", heading(memory)), was, memory.value && h("bdi.value", valueOf(memory)));
+  const denial = memory.details.proposes === "end" && h("span.badge.bad", t("memory.denied"));
+  return h("p.claim", h("span.label", heading(memory)), was, denial, memory.value && h("bdi.value", valueOf(memory)));
 }

@@ -19,11 +19,29 @@ export const card = (title, ...content) => h("section.card", { "aria-label": tit
 export const empty = (text) => h("p.empty", text);
 export const field = (label, control) => h("label.field", h("span", label), control);
 export const input = (attributes) => h("input", { autocomplete: "off", spellcheck: "false", ...attributes });
-export const pairs = (rows) => h("dl.pairs", rows.map(([name, value]) => [h("dt", name), h("dd", value)]));
+export const pairs = (rows) =>
+  h(
+    "dl.pairs",
+    rows.map(([name, value]) => [h("dt", name), h("dd", value)]),
+  );
 
 export function table(headings, rows) {
-  const head = h("thead", h("tr", headings.map((heading) => h("th", heading))));
-  const body = h("tbody", rows.map((cells) => h("tr", cells.map((cell) => h("td", cell)))));
+  const head = h(
+    "thead",
+    h(
+      "tr",
+      headings.map((heading) => h("th", heading)),
+    ),
+  );
+  const body = h(
+    "tbody",
+    rows.map((cells) =>
+      h(
+        "tr",
+        cells.map((cell) => h("td", cell)),
+      ),
+    ),
+  );
   return h("div.scroll", h("table", head, body));
 }
 

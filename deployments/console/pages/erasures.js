@@ -45,7 +45,11 @@ function erasureCard(erasure, refresh) {
   ];
   return h(
     "article.card",
-    h("div.row.apart", h("div", h("h2", reference ?? t("erasure.untitled")), h("code.muted", id)), badge("phase", phase)),
+    h(
+      "div.row.apart",
+      h("div", h("h2", reference ?? t("erasure.untitled")), h("code.muted", id)),
+      badge("phase", phase),
+    ),
     steps(erasure),
     waitingFor && h("p.caution", t("erasure.waiting", { cause: waitingFor })),
     phase === "completed" && h("div.row.apart", h("div.row", receipts), signature),
@@ -61,7 +65,7 @@ function steps({ phase, deleted, checked, requested_at: requestedAt, completed_a
   ];
   const step = (name, place) =>
     h(
-      `li.${place <= PHASES.indexOf(phase) ? "reached" : ""}`,
+      `li.${name}.${place <= PHASES.indexOf(phase) ? "reached" : ""}`,
       { "aria-current": name === phase && "step" },
       h("b", t(`erasure.step.${name}`)),
       h("small.muted", notes[place]),

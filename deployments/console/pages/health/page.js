@@ -58,7 +58,11 @@ function auditCard() {
   const result = h("div", { "aria-live": "polite" });
   async function verify() {
     const { intact, entries, faults } = await send("POST", "/v1/audit/verify", {});
-    const broken = h("p.problem", t("audit.broken"), faults.map((fault) => h("small", fault.detail)));
+    const broken = h(
+      "p.problem",
+      t("audit.broken"),
+      faults.map((fault) => h("small", fault.detail)),
+    );
     fill(result, intact ? h("span.badge.good", t("audit.intact", { entries: number(entries) })) : broken);
   }
   return card(t("audit.title"), h("p.muted", t("audit.help")), h("div.row", button(t("audit.verify"), verify), result));

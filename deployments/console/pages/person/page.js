@@ -58,7 +58,11 @@ function person(userId) {
     );
     if (!memories.length && !entities.entities.length) return [header, empty(t("person.unknown"))];
     const story = timeline(memories, filter, refresh);
-    const cards = [profileCard(memories, story.follow), peopleCard(people, story.follow), entitiesCard(entities)];
+    const cards = [
+      profileCard(memories, story.follow),
+      peopleCard(people, memories, story.follow),
+      entitiesCard(entities),
+    ];
     return [header, h("div.columns.narrow-first", h("div.stack", cards), story.element)];
   }
 

@@ -1,4 +1,5 @@
 // What is true now: the person's own facts, the people around them, and their entities.
+import { session } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { valueOf } from "../../lib/memory.js";
 import { button, card, empty, pairs } from "../../lib/parts.js";
@@ -6,18 +7,24 @@ import { moment, t, term } from "../../lib/words.js";
 
 function facts(memories, follow) {
   const chip = (fact) => button(h("bdi", valueOf(fact)), () => follow(fact), "chip");
-  const bySlot = Map.groupBy(memories, (fact) => fact.slot);
-  return pairs([...bySlot].map(([slot, values]) => [term("slot", slot), values.map(chip)]));
+  const order = Object.keys(session.me.slots);
+  const bySlot = [...Map.groupBy(memories, (fact) => fact.slot)].sort(
+    ([a], [b]) => order.indexOf(a) - order.indexOf(b),
+  );
+  return pairs(bySlot.map(([slot, values]) => [term("slot", slot), values.map(chip)]));
 }
 
+const isCurrentFact = (memory) => memory.slot && memory.status === "active";
+
 export function profileCard(memories, follow) {
-  const own = memories.filter((memory) => memory.slot && memory.subject === "user" && memory.status === "active");
+  const own = memories.filter((memory) => isCurrentFact(memory) && memory.subject === "user");
   return card(t("person.profile"), own.length ? facts(own, follow) : empty(t("person.noFacts")));
 }
 
-export function peopleCard(people, follow) {
-  const entry = ({ role, name, facts: known }) =>
-    h("li", h("h3", term("role", role), " ", h("bdi.muted", name)), facts(known, follow));
+export function peopleCard(people, memories, follow) {
+  const known = Map.groupBy(memories.filter(isCurrentFact), (fact) => fact.subject_id);
+  const entry = ({ id, role, name }) =>
+    h("li", h("h3", term("role", role)), known.has(id) ? facts(known.get(id), follow) : h("bdi", name));
   const others = people.filter((person) => person.id !== "user");
   return others.length > 0 && card(t("person.people"), h("ul.divided", others.map(entry)));
 }

@@ -31,7 +31,11 @@ export function timeline(memories, filter, refresh) {
     const entries = found.slice(0, count).map((memory) => entry(memory, replacedBy(memory), refresh));
     fill(
       body,
-      thread && h("p", button(`${heading(filter.thread)} ✕`, () => narrow({ thread: null }), "chip.on")),
+      thread &&
+        h(
+          "p",
+          button(`${heading(filter.thread)} ✕`, () => narrow({ thread: null }), "chip.on"),
+        ),
       found.length ? h("ol.timeline", entries) : empty(t("person.noMatch")),
       found.length > count && button(t("more"), () => draw(count + PAGE)),
     );
@@ -75,7 +79,9 @@ function entry(memory, before, refresh) {
       h(
         "div.actions",
         button(t("memory.history"), toggle, "quiet"),
-        can("write") && memory.kind !== "anchor" && button(t("memory.edit"), () => editMemory(memory, refresh), "quiet"),
+        can("write") &&
+          memory.kind !== "anchor" &&
+          button(t("memory.edit"), () => editMemory(memory, refresh), "quiet"),
         can("write") && button(t("memory.delete"), () => deleteMemory(memory, refresh), "quiet"),
       ),
     ),

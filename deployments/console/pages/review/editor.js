@@ -8,12 +8,18 @@ import { nudged, selectedIn, spanOf, wordsIn } from "./span.js";
 
 /** `decide` gets the body of the decision. `keys` maps a key's name to what it does here. */
 export function editor({ memory, user_id: userId, reason, previous }, decide) {
+  // A rule's evidence is its whole match, which may be wider than the value.
+  const proposed = spanOf(memory.text, memory.value, memory.evidence) ?? memory.evidence;
   let span;
   const quote = h("blockquote.large", { dir: "auto", onpointerup: takeSelection });
   const choices = h("datalist", { id: "choices" });
   const slots = [...new Set([...Object.keys(session.me.slots), memory.slot])];
   const controls = {
-    slot: h("select", { oninput: draw }, slots.map((value) => h("option", { value }, term("slot", value)))),
+    slot: h(
+      "select",
+      { oninput: draw },
+      slots.map((value) => h("option", { value }, term("slot", value))),
+    ),
     value: input({ list: "choices", oninput: () => take(controls.value.value) }),
     subject: input({ oninput: draw }),
   };
@@ -29,13 +35,16 @@ export function editor({ memory, user_id: userId, reason, previous }, decide) {
 
   function draw() {
     fill(quote, highlighted(memory.text, span));
-    fill(choices, slotShape(controls.slot.value).choices.map((value) => h("option", { value })));
+    fill(
+      choices,
+      slotShape(controls.slot.value).choices.map((value) => h("option", { value })),
+    );
     fill(accept, corrected() ? [t("review.correct"), h("kbd", "↵")] : [t("review.approve"), h("kbd", "A")]);
   }
 
   function reset() {
     for (const [name, control] of Object.entries(controls)) control.value = memory[name];
-    span = memory.evidence;
+    span = proposed;
     draw();
   }
 
@@ -50,7 +59,7 @@ export function editor({ memory, user_id: userId, reason, previous }, decide) {
   }
 
   const nudge = (edge, forwards) => () => {
-    span = nudged(memory.text, span ?? memory.evidence, edge, forwards);
+    span = nudged(memory.text, span ?? proposed, edge, forwards);
     controls.value.value = wordsIn(memory.text, span);
     draw();
   };
@@ -63,7 +72,11 @@ export function editor({ memory, user_id: userId, reason, previous }, decide) {
     previous && h("p.muted", t("review.previous"), h("q", previous)),
     quote,
     memory.details.proposes === "end" && h("p.caution", t("review.ends")),
-    h("div.fields", Object.entries(controls).map(([name, control]) => field(t(`review.${name}`), control)), choices),
+    h(
+      "div.fields",
+      Object.entries(controls).map(([name, control]) => field(t(`review.${name}`), control)),
+      choices,
+    ),
     h("div.row", accept, button([t("review.reject"), h("kbd", "R")], reject, "danger")),
   );
   const keys = {

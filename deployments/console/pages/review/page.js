@@ -48,7 +48,11 @@ export function view(signal) {
 
     const queue = h("div.picks", rows);
     select(place);
-    return h("div.columns.narrow-last", current, card(t("review.waiting", { count: rows.length + (more ? "+" : "") }), queue));
+    return h(
+      "div.columns.narrow-last",
+      current,
+      card(t("review.waiting", { count: rows.length + (more ? "+" : "") }), queue),
+    );
   }
 
   function onKey(event) {
@@ -68,6 +72,11 @@ export function view(signal) {
 }
 
 function legend() {
-  const entry = ([name, keys]) => h("li", keys.map((key) => h("kbd", key)), t(`keys.${name}`));
+  const entry = ([name, keys]) =>
+    h(
+      "li",
+      keys.map((key) => h("kbd", key)),
+      t(`keys.${name}`),
+    );
   return h("ul.legend", Object.entries(LEGEND).map(entry));
 }

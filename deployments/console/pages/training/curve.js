@@ -26,7 +26,7 @@ export function curve(losses) {
     },
     QUARTERS.map((part) => [
       svg("line", { x1: LEFT, x2: RIGHT, y1: y(part * top), y2: y(part * top) }),
-      svg("text", { x: LEFT - 8, y: y(part * top) + 4, "text-anchor": "end" }, number(part * top)),
+      svg("text", { x: LEFT - 8, y: y(part * top) + 4, "text-anchor": "end" }, number(part * top, 4)),
       svg("text", { x: x(part), y: HEIGHT - 6, "text-anchor": "middle" }, percent(part)),
     ]),
     svg("polygon", { points: `${x(first[0])},${BOTTOM} ${points} ${x(last[0])},${BOTTOM}` }),
