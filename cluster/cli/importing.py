@@ -66,6 +66,8 @@ def import_file(
         contents = read_entries(text, Interpreter(memory.import_slots().slots, user, source, date_order), columns)
     except LineError as error:
         raise InvalidError(f"{file}, {error}") from None
+    if ignored := sorted(contents.ignored):
+        say(printable(f'Warning: left out the columns {", ".join(ignored)}. To keep one, give --map "COLUMN=SLOT".'))
     if dry_run:
         rows = [{"user_id": e.user_id, **e.content.model_dump(exclude_defaults=True)} for e in contents.entries]
         show(rows, as_json, (json.dumps(row, ensure_ascii=False, default=str) for row in rows))
@@ -76,7 +78,7 @@ def import_file(
         counts, refused = {name: report.outcomes[name] for name in _OUTCOMES}, report.refused
         line = ", ".join(f"{count} {_OUTCOMES[name]}" for name, count in counts.items() if count or name == "stored")
         lines = [{"line": refusal.line, "reason": refusal.cause} for refusal in refused]
-        show(counts | {"refused": lines}, as_json, [f"{line}, {len(refused)} refused."])
+        show(counts | {"refused": lines, "ignored_columns": ignored}, as_json, [f"{line}, {len(refused)} refused."])
     for refusal in refused:
         say(printable(f"{file}, {refusal}"))
     if refused:

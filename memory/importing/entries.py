@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -61,7 +62,7 @@ class Interpreter:
     _seen: Counter[tuple[str, str, str]] = field(default_factory=Counter)
 
     def entries(self, line: int, row: dict[str, Any]) -> list[Entry]:
-        """None for a row that is no longer true, or has nothing in it. `row` has our own names for its fields."""
+        """Empty for a row that is no longer true, or has nothing in it. `row` has our own names for its fields."""
         ids = {name: _as_id(name, row[name]) for name in ("user_id", "session_id") if name in row}
         if "user_id" not in ids and self.user_id is None:
             raise InvalidError("names no user_id. Add one, or give --user.")
@@ -100,7 +101,7 @@ class Interpreter:
             return
         tags = as_tags(row) + [f"category:{name}" for name in _listed(row.get("categories"))] + _listed(row.get("tags"))
         source = self.source or ("sync" if row.get("source") == "sync" else "form")
-        shared = {name: row[name] for name in ("subject", "domain") if name in row}
+        shared: dict[str, Any] = {name: row[name] for name in ("subject", "domain") if name in row}
         shared |= {"tags": tags, "source": source, "valid_from": self._time(row)}
         if "slot" in row or "value" in row:
             slot = row.get("slot") and self.slot_named(str(row["slot"]))
@@ -142,6 +143,10 @@ def _listed(value: object) -> list[str]:
 
 
 def _digest(*messages: Message) -> str:
-    """Of the masked words, so that no id is a hash of a password."""
-    parts = [(one.role, one.name, mask(one.content or "").text, str(one.timestamp)) for one in messages]
+    """The same however a file spells the words and the time. It is masked, so that no id is a hash of a password."""
+    parts = []
+    for one in messages:
+        words = unicodedata.normalize("NFKC", mask(one.content or "").text).split()
+        at = one.timestamp.astimezone(UTC) if one.timestamp and one.timestamp.tzinfo else one.timestamp
+        parts.append((one.role, one.name, words, str(at)))
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:20]

@@ -1,6 +1,7 @@
 """Reads a whole file before anything is sent, so that one which is unfit changes nothing."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,10 +10,15 @@ from memory.errors import InvalidError
 from memory.importing.entries import FIELDS, WORDS, Entry, Interpreter, folded, named
 from memory.importing.rows import LineError, Row, csv_rows, json_document, json_lines
 from memory.importing.spreadsheet import unescaped
+from memory.importing.times import order_shown
 
 _LISTS = ("results", "memories", "records")
 _CONTENT = {"text", "slot", "value", "role", "messages"}
+_OF_A_PROFILE = {"user_id", "timestamp", "updated_at", "text", "tags", "categories", "agent_id", "app_id", "run_id"}
 _PASSED_OVER = "-"
+_JSON = re.compile(r"""(?:[^\n]{0,200}\n){0,2}?\s*(?:\{\s*["}]|\[\s*[\[\]{"])""")
+"""Also below a comment or a fence, so that the error names that and not a missing header."""
+_WITH_A_POINT = re.compile(r"^(\+?\d+)\.0$")
 
 
 @dataclass
@@ -21,12 +27,19 @@ class Contents:
     refused: list[LineError] = field(default_factory=list)
     skipped: int = 0
     """Rows that hold no value, or none that is still true."""
+    ignored: set[str] = field(default_factory=set)
+    """A table's columns that mean nothing here."""
 
 
 def read_entries(text: str, interpreter: Interpreter, columns: Mapping[str, str]) -> Contents:
     """`columns` gives a table's heading a field or a slot, or with an empty string none."""
-    is_json, contents = text.lstrip().startswith(("{", "[")), Contents()
-    for row in _json_rows(text) if is_json else _table_rows(text, interpreter, columns):
+    if not text.strip():
+        raise LineError(1, "the file is empty")
+    contents = Contents()
+    rows = list(_json_rows(text) if _JSON.match(text.lstrip()) else _table_rows(text, interpreter, columns, contents))
+    times = (row[1].get(name) for row in rows if isinstance(row, tuple) for name in ("timestamp", "updated_at"))
+    interpreter.date_order = interpreter.date_order or order_shown(times)
+    for row in rows:
         if isinstance(row, LineError):
             contents.refused.append(row)
             continue
@@ -64,7 +77,7 @@ def _objects(text: str) -> Iterator[Row | LineError]:
 
 def _is_json_lines(text: str) -> bool:
     """One of its first lines is a whole object that starts at the margin, as no line of an indented document is."""
-    for written in text.lstrip().splitlines()[:3] if text.lstrip().startswith("{") else ():
+    for written in text.lstrip().splitlines()[:3] if not text.lstrip().startswith("[") else ():
         try:
             if written.startswith("{") and json.loads(written):
                 return True
@@ -81,7 +94,9 @@ def _listed(document: Any, line: int) -> Iterator[Row | LineError]:
         yield (line, item) if isinstance(item, dict) else LineError(line, f"item {number} of the list is not an object")
 
 
-def _table_rows(text: str, interpreter: Interpreter, columns: Mapping[str, str]) -> Iterator[Row | LineError]:
+def _table_rows(
+    text: str, interpreter: Interpreter, columns: Mapping[str, str], contents: Contents
+) -> Iterator[Row | LineError]:
     def own_meaning(heading: str) -> str | None:
         return interpreter.slot_named(heading) or FIELDS.get(folded(heading))
 
@@ -106,8 +121,15 @@ def _table_rows(text: str, interpreter: Interpreter, columns: Mapping[str, str])
             yield row
             continue
         line, cells = row
-        if unknown := [heading for heading in cells if not meaning(heading) and meanings[heading] is None]:
-            fix = f'Give --map "{unknown[0]}=SLOT" or --ignore "{unknown[0]}" for each'
-            raise InvalidError(f"These columns are not slots: {', '.join(unknown)}. {fix}.")
-        filled = ((meaning(heading), unescaped(cell)) for heading, cell in cells.items() if cell)
-        yield line, {name: cell for name, cell in filled if name and (name == "user_id" or cell not in WORDS["blanks"])}
+        names = {name for heading in cells if (name := meaning(heading))}
+        if "slot" not in names and not ({"role", "text"} <= names and names & interpreter.slots.keys() <= {"name"}):
+            # In a table of people, `role`, `status` and `domain` are theirs, not a message's or a memory's.
+            names &= _OF_A_PROFILE | interpreter.slots.keys()
+        fields = {}
+        for heading, cell in cells.items():
+            if (name := meaning(heading)) not in names and meanings[heading] != _PASSED_OVER:
+                contents.ignored.add(heading)
+            elif name and cell and (name == "user_id" or cell not in WORDS["blanks"]):
+                # A data frame writes a column of whole numbers with a point once one of its cells is empty.
+                fields[name] = unescaped(_WITH_A_POINT.sub(r"\1", cell) if name in ("user_id", "phone") else cell)
+        yield line, fields

@@ -25,7 +25,8 @@ def import_memories(engine: Engine, caller: Caller, request: AddMemories) -> Imp
     """A memory that was imported before is a duplicate, even if it has since been replaced or deleted."""
     caller.require("write")
     slots, rows = engine.policies.of(caller.tenant).slots, [ImportedRow(outcome="duplicate")] * len(request.memories)
-    user, fresh = engine.users.ensure(caller, request.user_id), {}
+    user = engine.users.ensure(caller, request.user_id)
+    fresh: dict[str, tuple[int, Form]] = {}
     for index, new in enumerate(request.memories):
         try:
             if new.domain and not caller.sees(new.domain):

@@ -1,6 +1,7 @@
 """Times as files spell them. One that can be read in two ways is refused."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from typing import Literal
@@ -11,6 +12,7 @@ from memory.errors import InvalidError
 
 DateOrder = Literal["dmy", "mdy"]
 _UNIX = re.compile(r"(\d{9,10}(?:\.\d+)?)|(\d{12,13})(?:\.0*)?")
+_DAY_AND_MONTH = re.compile(r"(\d\d?)[./-](\d\d?)[./-]\d{4}")
 _RESPELT = (
     (r"(\d{4})年(\d\d?)月(\d\d?)日", r"\1-\2-\3 "),
     (r"上午\s*([\d:]+)", r"\1 AM"),
@@ -18,6 +20,13 @@ _RESPELT = (
     (r"(?:GMT|UTC)(?=[+-])", ""),  # dateutil would read the sign as POSIX does, the other way round.
 )
 _FILLERS = (datetime(2000, 1, 1), datetime(2004, 3, 2))  # noqa: DTZ001
+
+
+def order_shown(values: Iterable[object]) -> DateOrder | None:
+    """A file that has 25/03/2026, and nothing like 03/25/2026, puts the day first."""
+    pairs = [(int(found[1]), int(found[2])) for value in values if (found := _DAY_AND_MONTH.match(str(value)))]
+    day_first, month_first = (any(pair[place] > 12 for pair in pairs) for place in (0, 1))
+    return None if day_first == month_first else "dmy" if day_first else "mdy"
 
 
 def read_time(value: object, order: DateOrder | None) -> datetime:

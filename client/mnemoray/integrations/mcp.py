@@ -5,7 +5,7 @@ import asyncio
 import os
 import sys
 from collections.abc import Awaitable, Callable
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 from mcp import types
@@ -36,7 +36,7 @@ def build_server(call: Callable[[str, dict[str, Any]], Awaitable[ToolResult]]) -
 
 def serve_stdio(memory: Mnemoray, user_id: str | None) -> None:
     """Without `user_id`, the key must be confined to one user."""
-    server = build_server(partial(asyncio.to_thread, memory.call_tool, user_id))
+    server = build_server(lambda name, arguments: asyncio.to_thread(memory.call_tool, user_id, name, arguments))
 
     async def serve() -> None:
         async with stdio_server() as (reading, writing):

@@ -85,14 +85,25 @@ def test_a_row_that_a_spreadsheet_or_a_stray_comma_spoilt_is_refused(read):
     assert [refusal.line for refusal in contents.refused] == [2, 3, 4] and contents.entries == []
 
 
-def test_an_unknown_column_stops_the_import_until_it_is_mapped_or_ignored(read):
-    table = "user_id,name,Town,Score\nana,Ana,Porto,7\n"
-    with pytest.raises(InvalidError, match="Town, Score"):
-        read(table)
-    assert [new.slot for _, new in meant(read(table, columns={"town": "residence", "Score": ""}))] == [
-        "name",
-        "residence",
-    ]
+def test_a_column_that_is_no_slot_is_named_unless_it_is_mapped_or_ignored(read):
+    table = "user_id,name,Town,Role,Status\n7.0,Ana,Porto,manager,pending\n"
+    assert read(table).ignored == {"Town", "Role", "Status"}
+    contents = read(table, columns={"town": "residence", "Role": ""})
+    assert [(user, new.slot) for user, new in meant(contents)] == [("7", "name"), ("7", "residence")]
+    assert contents.ignored == {"Status"}
+
+
+def test_a_date_that_reads_one_way_only_settles_the_files_others(read):
+    table = "user_id,name,date\na,Ana,02/03/2026\nb,Bob,25/03/2026\n"
+    assert [new.valid_from.month for _, new in meant(read(table))] == [3, 3]
+    assert [refusal.line for refusal in read(table + "c,Cy,03/25/2026\n").refused] == [2]
+
+
+def test_a_message_keeps_its_id_however_the_file_spells_it(read):
+    spellings = ("I live in Évora", "2026-03-02T09:00:00Z"), ("I live in\xa0E\u0301vora", "2026-03-02T14:30:00+05:30")
+    rows = [json.dumps({"user_id": "a", "role": "user", "content": text, "time": at}) for text, at in spellings]
+    first, second = (read(row).entries[0].content.id for row in rows)
+    assert first == second != read("\n".join(rows)).entries[1].content.id
 
 
 def test_a_legacy_encoding_is_asked_for_and_never_guessed(read):
