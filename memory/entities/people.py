@@ -1,7 +1,7 @@
 """Answers "my daughter's school", and lists a user's people."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import lru_cache
 from itertools import islice
@@ -16,7 +16,7 @@ from memory.language import roles
 from memory.language.lexicon import any_of, fold, word_lists
 from memory.language.values import contains, words
 from memory.listing import present
-from memory.policy.slots import Slot
+from memory.policy.slots import Slots
 from memory.records import Fact
 from memory.snapshot import Snapshot
 from mnemoray.wire.people import MAX_STEPS, FindPeople, People, Person, Relation
@@ -28,8 +28,6 @@ _ONE_ROLE = any_of([*_ROLE_WORDS, *(f"{word}s" for word in _ROLE_WORDS if word.i
 _ROLE = re.compile(f"{_ONE_ROLE}(?: {_ONE_ROLE})?")
 _LAST_WORD = re.compile(r"(?:[a-z]+ |\S)$")
 _OF = re.compile(r" of (?:\w+ ){0,2}")
-
-Slots = Mapping[str, Slot]
 
 
 def list_people(engine: Engine, caller: Caller, user_id: str) -> People:

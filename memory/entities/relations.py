@@ -11,10 +11,11 @@ from memory.entities.records import StoredRelation
 from memory.errors import ForbiddenError, InvalidError, NotFoundError
 from memory.language import roles
 from memory.language.values import words
+from memory.policy.slots import Slots
 from memory.privacy.masking import mask
 from memory.records import new_id
 from memory.writing.finishing import encode_reworded
-from memory.writing.forms import Slots, put_form, read_form
+from memory.writing.forms import put_form, read_form
 from memory.writing.subjects import Subject
 from mnemoray.wire.memories import NewMemory
 from mnemoray.wire.people import AddRelations, NewRelation, People

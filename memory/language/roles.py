@@ -47,11 +47,6 @@ def role_words(role: str) -> list[str]:
     return [word for part in parts for meaning, words in groups.items() if meaning.split()[0] == part for word in words]
 
 
-def is_pronoun(words: str) -> bool:
-    """Third person only: it stands for someone who was named before."""
-    return _plain(words) in _WORDS["pronouns"]
-
-
 def _plain(words: str) -> str:
     return " ".join(fold(words).replace("-", " ").replace("_", " ").strip(' ,.:;!?"。、').split())
 

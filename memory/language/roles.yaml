@@ -106,4 +106,3 @@ joined:
   spouse.parent: parent_in_law
   son.spouse: daughter_in_law
   daughter.spouse: son_in_law
-pronouns: [he, she, they, him, her, them, his, hers, their, theirs, it, its, he's, she's, they're, hes, shes, himself, herself, themselves, 他, 她, 它, 他们, 她们, 它们, 他的, 她的, 它的, 他们的, 她们的, 他俩, 她俩, 他家, 她家, ta]

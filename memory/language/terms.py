@@ -41,7 +41,7 @@ _SIMPLIFIED = _Simplified()
 def terms(text: str) -> list[str]:
     """Stems of words, single Chinese characters and their pairs, and each code both whole and in parts."""
     found: list[str] = []
-    for run, token in _TOKEN.findall(fold(text)):
+    for run, token in _TOKEN.findall(_normalised(text)):
         if run:
             found += _run_terms(run)
         else:
@@ -49,8 +49,8 @@ def terms(text: str) -> list[str]:
     return found
 
 
-def fold(text: str) -> str:
-    """The text without differences of width, letter case or apostrophe."""
+def _normalised(text: str) -> str:
+    """The text without differences of width, letter case or apostrophe. Unlike `fold`, it may move spans."""
     return unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
 
 

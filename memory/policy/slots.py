@@ -1,6 +1,7 @@
 """The slots that facts can fill."""
 
 import re
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal
@@ -60,6 +61,9 @@ class Slot(BaseModel):
             if contains(said, words(synonym))
         ]
         return max(meant)[1] if meant else None
+
+
+Slots = Mapping[str, Slot]
 
 
 @cache

@@ -1,18 +1,17 @@
 """Settles a claim against what is known, on subject, slot, value and polarity, in the order that things were said."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from datetime import datetime
 
 from msgspec.structs import replace
 
 from memory.change import Change
 from memory.language.values import contains, words
-from memory.policy.slots import Slot
+from memory.policy.slots import Slots
 from memory.records import ANY_VALUE, Denial, Evidence, Fact, new_id
 from memory.writing.lookup import Claims
 from memory.writing.notes import sort_out
 
-Slots = Mapping[str, Slot]
 MAX_REPEATS = 30
 """Of the times that one statement was said, the first and the latest are kept, to place claims that arrive late."""
 

@@ -12,13 +12,14 @@ from memory.language.clauses import clauses
 from memory.language.values import mentions
 from memory.learning.serving import tagger_of
 from memory.listing import Kept, find_listed, find_memory, present
+from memory.policy.slots import Slots
 from memory.policy.tenants import Policy
 from memory.privacy.masking import Masked, mask
 from memory.records import UNSORTED, Evidence, Fact, Statement, Wording, new_id
 from memory.stores.rows import User
 from memory.writing.finishing import encode_reworded
 from memory.writing.forgetting import cut, delete, remainder, reword
-from memory.writing.forms import Slots, read_form, try_encoding
+from memory.writing.forms import read_form, try_encoding
 from memory.writing.lookup import Claims
 from memory.writing.notes import domain_of, file_under, says_more, sort_out, stricter
 from memory.writing.statements import encoded, new_statement

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate
 
 from msgspec.structs import replace
@@ -13,13 +13,12 @@ from memory.language.clauses import clauses, sentences
 from memory.language.lexicon import fold
 from memory.language.terms import terms
 from memory.language.values import Span, contains, mentions, words
-from memory.policy.slots import Slot
+from memory.policy.slots import Slots
 from memory.records import Evidence, Fact, Statement
 from memory.writing.lookup import Claims
 from memory.writing.notes import file_under, sort_out
 from memory.writing.subjects import Subject, find_subject
 
-Slots = Mapping[str, Slot]
 GAP = "…"
 
 

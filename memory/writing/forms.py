@@ -1,6 +1,6 @@
 """Memories that a caller states outright. No tagger reads them, but secrets are still masked."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from memory.access.caller import Caller
@@ -10,7 +10,7 @@ from memory.engine import Engine
 from memory.errors import ConflictError, ForbiddenError, InvalidError, UnavailableError
 from memory.language.values import mentions
 from memory.listing import Kept, present_all, tellable
-from memory.policy.slots import Slot
+from memory.policy.slots import Slots
 from memory.privacy.masking import Masked, mask
 from memory.stores.rows import User
 from memory.writing.admission import SECRET
@@ -23,8 +23,6 @@ from memory.writing.subjects import Subject, named_subject
 from memory.writing.turns import in_turn
 from mnemoray.wire.inference import Encoding, Operation
 from mnemoray.wire.memories import AddMemories, Memories, NewMemory
-
-Slots = Mapping[str, Slot]
 
 
 def add_memories(engine: Engine, caller: Caller, request: AddMemories, idempotency_key: str | None = None) -> Memories:

@@ -18,11 +18,12 @@ from memory.entities.types import Types, validated
 from memory.entities.views import Shelf
 from memory.errors import InvalidError
 from memory.language.values import words
+from memory.policy.slots import Slots
 from memory.policy.tenants import Policy
 from memory.privacy.masking import Masked
 from memory.stores.rows import User
 from memory.stores.users import Transaction
-from memory.writing.forms import Slots, put_form, read_form
+from memory.writing.forms import put_form, read_form
 from memory.writing.lookup import Claims
 from mnemoray.wire.entities import NewEntity
 from mnemoray.wire.fields import Id, Request

@@ -26,14 +26,14 @@ _NO_ENDPOINT = "The CDC mapping has no `reconcile` endpoint. Add one with PUT /v
 
 def request_reconciliation(engine: Engine, caller: Caller) -> Reconciliation:
     """If one is waiting already, that is the answer."""
-    _require_whole_tenant(caller)
+    caller.require("admin")
     if _upstream(engine, caller.tenant) is None:
         raise ConflictError(_NO_ENDPOINT)
     return _queue(engine, caller.tenant)
 
 
 def list_reconciliations(engine: Engine, caller: Caller) -> Reconciliations:
-    _require_whole_tenant(caller)
+    caller.require("admin")
     query = select(reconciliations).filter_by(tenant=caller.tenant).order_by(_RUNS.created_at.desc())
     return Reconciliations(
         reconciliations=[_report(row._asdict()) for row in engine.database.rows(query.limit(REPORTS_SHOWN))]
@@ -89,9 +89,3 @@ def _upstream(engine: Engine, tenant: str) -> Upstream | None:
 def _report(row: dict[str, Any]) -> Reconciliation:
     fields = {name: value for name, value in row.items() if name in Reconciliation.model_fields}
     return Reconciliation(**fields, mismatch_rate=row["mismatched"] / max(1, row["checked"]))
-
-
-def _require_whole_tenant(caller: Caller) -> None:
-    caller.require("admin")
-    caller.require_every_domain("Reconciliation")
-    caller.require_every_user("Reconciliation")

@@ -1,6 +1,6 @@
 import pytest
 
-from memory.language.roles import Person, is_pronoun, person, role_words
+from memory.language.roles import Person, person, role_words
 
 PEOPLE = {
     Person("father"): ["dad", "My Father", "my dad's", "爸爸", "我的父親", "我家老爸", "我爸", "my old man"],
@@ -65,8 +65,3 @@ def test_a_role_lists_its_words_in_both_languages():
     assert {"brother", "哥哥", "弟弟"} <= set(role_words("brother"))
     assert {"friend", "妈妈"} <= set(role_words("friend.mother"))
     assert role_words("Anna") == []
-
-
-def test_only_third_person_pronouns_stand_for_someone_else():
-    assert all(map(is_pronoun, ["She", "his", "他們", "她的"]))
-    assert not any(map(is_pronoun, ["I", "我", "Hera", "her mother"]))
