@@ -1,5 +1,6 @@
 """MCP over streamable HTTP. It keeps no session, so any replica can answer any request."""
 
+import logging
 from typing import Any
 
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
@@ -15,6 +16,8 @@ from memory.errors import MnemorayError
 from memory.validation import validated
 from mnemoray.integrations.mcp import build_server
 from mnemoray.wire.tools import CallTool, ToolResult
+
+logging.getLogger(StreamableHTTPSessionManager.__module__).setLevel(logging.WARNING)  # Else two lines a request.
 
 
 async def serve(engine: Engine, caller: Caller, user_id: str, scope: Scope, receive: Receive, send: Send) -> None:

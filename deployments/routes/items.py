@@ -16,7 +16,7 @@ router = new_router("items")
 @router.post("/items/batch", response_model=ItemResults)
 def batch_items(engine: Engine, caller: Caller, body: ItemBatch) -> Response:
     """Gets, puts and searches items, and lists their namespaces. A value comes back exactly as it was put."""
-    # Pydantic's own writer refuses a lone surrogate and deep nesting, which a value may hold.
+    # Pydantic's own writer refuses a lone surrogate, which a value may hold.
     answer = json.dumps(run_batch(engine, caller, body), default=_fields)
     return Response(answer, media_type="application/json")
 

@@ -8,6 +8,8 @@ from typing import Any
 
 from memory.errors import InvalidError
 from memory.mem0.labels import SCOPES, categories, metadata_pairs, scoped
+from memory.mem0.requests import Scope
+from memory.validation import validated
 from mnemoray.wire.memories import Memory
 
 Test = Callable[[Memory], bool]
@@ -28,6 +30,7 @@ def read_filters(filters: dict[str, Any]) -> tuple[str, Test]:
     test = _compile(filters, users, 0)
     if not users or any(user != users[0] for user in users) or not isinstance(users[0], str) or users[0] == "*":
         raise InvalidError(_ONE_USER)
+    validated(Scope, {"user_id": users[0]})
     return users[0], test
 
 

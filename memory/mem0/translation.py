@@ -134,9 +134,7 @@ def users(engine: Engine, caller: Caller, page: requests.Page) -> Json:
 
 def _selected(request: requests.Selection, *more: Json) -> tuple[str, Test]:
     beside = request.model_dump(include={"categories", "metadata"}, exclude_none=True)
-    user_id, meets = read_filters({"AND": [request.filters, *more], **beside} if request.filters else {})
-    validated(requests.Scope, {"user_id": user_id})
-    return user_id, meets
+    return read_filters({"AND": [request.filters, *more], **beside} if request.filters else {})
 
 
 def _matching(snapshot: Snapshot, caller: Caller, now: datetime, meets: Test) -> list[Kept]:
@@ -146,7 +144,7 @@ def _matching(snapshot: Snapshot, caller: Caller, now: datetime, meets: Test) ->
 
 def _literal(text: str) -> Any:
     try:
-        return ast.literal_eval(text)
+        return {**ast.literal_eval(text)}
     except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
         raise InvalidError("filters: must be an object.") from None
 

@@ -98,6 +98,8 @@ def test_a_bad_batch_stores_nothing(store):
         store.batch([PutOp(("docs",), "small", {"v": 1}), PutOp(("users", "ana"), "big", {"v": "x" * 2**20})])
     with pytest.raises(errors.InvalidError, match="operators"):
         store.search(("docs",), filter={"n": {"$regex": "a"}})
+    with pytest.raises(errors.InvalidError, match="nested"):
+        store.search(("docs",), filter=json.loads('{"a":' * 101 + "1" + "}" * 101))
     assert store.search(()) == []
 
 

@@ -137,6 +137,9 @@ def test_delete_all_needs_a_user_and_keeps_to_its_scope(client, refused, web):
     for scope in ({}, {"user_id": None}, {"user_id": ""}, {"user_id": "*"}, {"filters": {}}, {"agent_id": "a"}):
         with refused("user_id"):
             client.delete_all(**scope)
+    for odd in ("0", {"user_id": "\ud800"}):
+        with refused("filters|user_id"):
+            client.delete_all(filters=odd)
     client.delete_all(filters=ANA | {"agent_id": "a"})
     assert [kept["text"] for kept in web.memories(status="all")] == ["Boats"]
     client.delete_all(**ANA)

@@ -12,6 +12,7 @@ USER_NAMESPACES = (("users", USER), ("memories", USER), (USER, "memories"))
 SHARED_USER = "mnemoray:shared-items"
 """Holds the items whose namespace names nobody."""
 MAX_VALUE_BYTES = 1 << 20
+MAX_DEPTH = 100
 
 
 def _names_a_user(pattern: tuple[str, ...]) -> tuple[str, ...]:
@@ -20,6 +21,16 @@ def _names_a_user(pattern: tuple[str, ...]) -> tuple[str, ...]:
     return pattern
 
 
+def _shallow(value: dict[str, Any]) -> dict[str, Any]:
+    level: list[Any] = [value]
+    for _ in range(MAX_DEPTH):
+        inside = (part for held in level for part in (held.values() if isinstance(held, dict) else held))
+        if not (level := [part for part in inside if isinstance(part, dict | list)]):
+            return value
+    raise ValueError(f"is nested more than {MAX_DEPTH} deep; flatten it")
+
+
+Json = Annotated[dict[str, Any], AfterValidator(_shallow)]
 Path = Annotated[tuple[Id, ...], Field(max_length=32)]
 Pattern = Annotated[Path, AfterValidator(_names_a_user)]
 
@@ -35,7 +46,7 @@ class GetItem(Place):
 
 class PutItem(Place):
     op: Literal["put"] = "put"
-    value: dict[str, Any] | None
+    value: Json | None
     """Null deletes the item."""
     texts: list[Text] = Field(default_factory=list, max_length=100)
     """What a search's `query` is compared with."""
@@ -44,7 +55,7 @@ class PutItem(Place):
 class SearchItems(Request):
     op: Literal["search"] = "search"
     prefix: Path = ()
-    filter: dict[str, Any] = Field(default_factory=dict)
+    filter: Json = Field(default_factory=dict)
     query: Query | None = None
     limit: int = Field(10, ge=0)
     offset: int = Field(0, ge=0)
