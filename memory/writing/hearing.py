@@ -25,6 +25,8 @@ class Heard:
     refused: str | None
     is_turn: bool
     """Whether it belongs in the session's transcript."""
+    kept_previous: str | None = None
+    """`previous`, if it may be stored. A resent turn that the session no longer has may hold deleted words."""
     encoding: Encoding | None = None
     reading: Reading | None = None
     starts: list[int] = field(default_factory=list)
@@ -32,21 +34,23 @@ class Heard:
 
 def mask_all(engine: Engine, sent: Sequence[Sent], fresh: Sequence[int], session: Session) -> list[Heard]:
     """The turn before a message comes from the request if it is there, else from the session."""
-    heard, wanted, before = [], set(fresh), session.turns[-1].text if session.turns else None
-    before_is_masked = True
+    last_in_session = session.turns[-1].text if session.turns else None
+    heard, wanted, before, before_that, is_resent = [], set(fresh), last_in_session, None, False
     for index, one in enumerate(sent):
         role, content = one.message.role, one.message.content or ""
         is_turn = role in ("user", "assistant") and bool(content.strip())
         if index in wanted:
-            if before and not before_is_masked:
-                before = mask(without_echo(before)).text
+            if before and is_resent:
+                before = mask(without_echo(before), before_that and before_that[-_PREVIOUS_CHARS:]).text
             previous = before[-_PREVIOUS_CHARS:] if before else None
             masked = mask(without_echo(content), previous) if is_turn else mask("")
             refused = refuse_unread(role, content, masked.text, engine.settings.keep_assistant)
-            heard.append(Heard(one, masked, previous, refused, bool(masked.text)))
-            before, before_is_masked = masked.text or before, True
+            kept = previous if not is_resent or before == last_in_session else None
+            heard.append(Heard(one, masked, previous, refused, bool(masked.text), kept))
+            if masked.text:
+                before, is_resent = masked.text, False
         elif is_turn:
-            before, before_is_masked = content, False
+            before_that, before, is_resent = before, content, True
     return heard
 
 

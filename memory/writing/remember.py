@@ -125,10 +125,10 @@ class _Write:
             said = new_statement(one.masked, one.encoding, said_at, zone, now, message_ids=(message_id,), **fields)
             said = replace(said, about=None if "recurs" in said.details else about)
             if one.reading:
-                occasion = Occasion(said, said_at, zone, now, tags, one.previous)
+                occasion = Occasion(said, said_at, zone, now, tags, one.kept_previous)
                 learned = learner.learn(occasion, one.reading, session.values.order)
             else:
-                said = replace(said, untagged=True, previous=one.previous, writer_domains=self.caller.domains)
+                said = replace(said, untagged=True, previous=one.kept_previous, writer_domains=self.caller.domains)
                 learned = Learned("queued", "tagger_unavailable", keep(learner.change, said)[0].id)
             if learned.outcome == "stored" and one.encoding is None:
                 learned = Learned("queued", "encoder_unavailable", learned.statement_id)

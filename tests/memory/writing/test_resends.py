@@ -67,3 +67,15 @@ def test_an_idempotency_key_repeats_its_answer_and_changes_nothing(ruled):
         assert (
             ruled.post(path, content=changed, headers=headers | {"Content-Type": "application/json"}).status_code == 409
         )
+
+
+def test_a_resent_turn_brings_back_neither_a_secret_nor_deleted_words(ruled):
+    history = [{"role": "assistant", "content": "What is your password?"}, "tr0ub4dor&3"]
+    ruled.say(*history, session_id="secret")
+    ruled.say(*history, "The berth seems K1", session_id="secret")
+    assert "tr0ub4dor" not in str(ruled.call("GET", "/v1/export", user_id="ana"))
+    (cargo,) = ruled.say("The hold has saffron", session_id="deleted")["memories"]
+    ruled.call("DELETE", f"/v1/memories/{cargo['id']}")
+    ruled.say("The hold has saffron", "The berth seems K2", session_id="deleted")
+    assert ruled.values("berth", status="pending") == ["K1", "K2"]
+    assert "saffron" not in str(ruled.call("GET", "/v1/export", user_id="ana"))
