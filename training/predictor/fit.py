@@ -20,7 +20,7 @@ BATCH_SIZE, FEWEST_STEPS_AN_EPOCH = 128, 20
 HIDDEN_INTENTS = 0.1
 """The share of intents that each step treats as unshared, so that the network learns to score a new one."""
 _DOUBT = 10.0
-"""Holds the sharpness near 1 where few events vouch for another."""
+"""Holds the sharpness near what it was, where few events vouch for another."""
 
 
 def descend(run: Run, network: Network, examples: Examples, *, incremental: bool) -> None:
@@ -45,7 +45,7 @@ def calibrate(network: Network, examples: Examples) -> None:
         fitted = cross_entropy(logits * sharpness, examples.answers, reduction="sum").item()
         return fitted + _DOUBT * math.log(sharpness) ** 2
 
-    network.get_buffer("sharpness").fill_(min((1.03**step for step in range(-40, 24)), key=loss))
+    network.get_buffer("sharpness").mul_(min((1.03**step for step in range(-40, 24)), key=loss))
 
 
 def _hide_intents(network: Network, inputs: list[Tensor]) -> list[Tensor]:

@@ -60,7 +60,7 @@ class Network(nn.Module):
         """An intent that is new to the vocabulary starts as what it was until now: an unshared one."""
         known = state["embedding.weight"]
         added = known[UNSHARED].expand(self.embedding.num_embeddings - len(known), -1)
-        self.load_state_dict(state | {"embedding.weight": torch.cat([known, added]), "sharpness": torch.ones(())})
+        self.load_state_dict(state | {"embedding.weight": torch.cat([known, added])})
 
 
 class _Chances(nn.Module):

@@ -129,8 +129,8 @@ def test_hourly_fits_take_new_intents_and_start_afresh_when_somebody_leaves(shop
     an_hour_on(shop)
     assert not run_next(shop.engine, ModelSettings())
 
-    for number in range(1, 8):
-        send(web, f"u{number}", [*CYCLE, "review"] * 5, first_day=12)
+    for number in range(70):  # with so short a history that only training can foresee the new intent
+        send(web, f"new{number}", ["browse", "claim voucher"], first_day=12)
     an_hour_on(shop)
     job = run(shop)
     assert job["scheduled"] and job["promoted"] and "Carrying on" in job["log"][0]
@@ -142,7 +142,7 @@ def test_hourly_fits_take_new_intents_and_start_afresh_when_somebody_leaves(shop
     web.call(method, path, {"user_id": "u0", **fields})
     an_hour_on(shop)
     job = run(shop)
-    assert job["promoted"] and "Starting afresh with 455 events of 7 people" in str(job["log"])
+    assert job["promoted"] and "Starting afresh with 420 events of 77 people" in str(job["log"])
     assert leaver not in registry.serving_owners(shop.engine, "default", "predictor")
     assert not first.exists() and not second.exists()
 
