@@ -39,9 +39,12 @@ def _is_over(record: Kept, change: Change) -> bool:
 
 def _end(change: Change, record: Kept, slots: Mapping[str, Slot]) -> None:
     """What was only passing is deleted. What a person's safety may rest on is marked; the rest is archived."""
+    slot = slots.get(record.slot, Slot()) if isinstance(record, Fact) and record.status == "active" else Slot()
     if isinstance(record, Statement) and record.passing:
         discard_statement(change, record, slots, "expired")
-    elif isinstance(record, Fact) and record.status == "active" and slots.get(record.slot, Slot()).confirm:
+    elif record.source == slot.owner == "sync":  # Its owner sends only changes, so it would never come back.
+        change.update(record, "renewed", expires_at=None)
+    elif slot.confirm:
         change.update(record, "expired", expires_at=None, details=record.details | {"needs_confirmation": "true"})
     else:
         change.update(record, "expired", status="archived")

@@ -124,3 +124,11 @@ def test_what_safety_rests_on_stays_in_the_context_until_it_is_confirmed(app, sl
         later(app, 800, "renewal", "expiry")
     app.admin.call("POST", f"/v1/memories/{memory['id']}/confirm")
     assert "needs confirmation" not in app.admin.context()["prompt"] and days_left(app, memory) >= 365
+
+
+def test_what_the_business_system_owns_stays_until_it_changes_it(app):
+    phone = {"slot": "phone", "value": "+44 7700 900123", "source": "sync"}
+    app.admin.add({"slot": "risk_level", "value": "low", "source": "sync"}, phone)
+    app.clock.advance(days=4000)
+    app.run_job("expiry")
+    assert [memory["slot"] for memory in app.admin.memories()] == ["risk_level"]
