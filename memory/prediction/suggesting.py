@@ -12,7 +12,7 @@ from memory.change import Cause
 from memory.context.context import standing_context
 from memory.context.preferences import warm_preferences
 from memory.engine import Engine
-from memory.errors import ErasingError, UnavailableError
+from memory.errors import UnavailableError
 from memory.prediction.activity import require_reader, zoned_events
 from memory.prediction.records import Expectation
 from memory.prediction.routines import Routine, coming_routines
@@ -21,7 +21,6 @@ from memory.prediction.watching import RECENT
 from memory.records import new_id
 from memory.snapshot import Snapshot
 from memory.stores.rows import User
-from memory.upkeep.due import due
 from mnemoray.wire.prediction import IntentSuggestion, IntentSuggestions
 from mnemoray.wire.recall import GetContext
 
@@ -44,13 +43,6 @@ def list_suggestions(engine: Engine, caller: Caller, user_id: str) -> IntentSugg
     if user and held:
         _warm(engine, caller, user)
     return IntentSuggestions(suggestions=[IntentSuggestion.model_validate(one, from_attributes=True) for one in held])
-
-
-def drop_old_suggestions(engine: Engine) -> None:
-    for user, ids in due(engine, "drop suggestion"):
-        with suppress(ErasingError), engine.users.change(user, Cause("system", "retention")) as change:
-            for expectation in filter(None, map(change.snapshot.of(Expectation).get, ids)):
-                change.remove(expectation, "expired")
 
 
 def _check(engine: Engine, user: User) -> None:
