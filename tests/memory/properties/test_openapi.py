@@ -59,6 +59,7 @@ def failures_of(operation, web, known, statuses):
 def test_no_generated_request_gets_a_server_error(shared_app):
     spec = shared_app.admin.app.openapi()
     schema = schemathesis.openapi.from_asgi("/openapi.json", shared_app.admin.app)
+    schema.config.generation.update(with_security_parameters=False)  # Or a quarter of the requests would lack a key.
     routes = [(path, method) for path in spec["paths"] for method in spec["paths"][path]]
     routes = [(path, method) for path, method in routes if path.startswith("/v1/") and path.split("/")[2] in RESOURCES]
     assert len(routes) > 60

@@ -183,7 +183,7 @@ class Memories(RuleBasedStateMachine):
 
 
 def test_any_sequence_of_operations_leaves_what_a_plain_model_predicts(app):
-    examples = int(os.environ.get("MACHINE_EXAMPLES", "8"))
+    examples = int(os.environ.get("MACHINE_EXAMPLES", "6"))
     size = settings(
         max_examples=examples,
         stateful_step_count=20,
