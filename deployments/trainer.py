@@ -48,6 +48,7 @@ def dispatch(engine: Engine, models: ModelSettings) -> None:
 
 def _train(settings: MemorySettings, models: ModelSettings, tenant: str, job: TrainingJob, threads: int) -> None:
     os.nice(models.training_nice)  # before torch starts its threads, which inherit it
+    os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"  # they would go to the server's log
     import torch
 
     from training.runner import run_job
