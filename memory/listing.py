@@ -83,7 +83,8 @@ def tellable(change: Change, caller: Caller, records: Iterable[Record]) -> tuple
     return tuple(record.id for record in records if "read" in caller.scopes or is_new(record))
 
 
-def present(snapshot: Snapshot, record: Kept) -> Memory:
+def present(snapshot: Snapshot, record: Kept, *, as_hit: bool = False) -> Memory:
+    """As a search hit, a fact does not claim the messages of notes that repeat it: those are hits of their own."""
     statement = snapshot.statement_of(record)
     shared = {name: getattr(record, name) for name in ("id", "status", "source", "domain", "tags", "expires_at")}
     shared |= {"text": statement.text, "said_at": statement.said_at}
@@ -98,7 +99,8 @@ def present(snapshot: Snapshot, record: Kept) -> Memory:
             message_ids=list(record.message_ids),
             details=record.details | marks | ({"outdated": ", ".join(outdated)} if outdated else {}),
         )
-    message_ids = (snapshot.statements[evidence.statement_id].message_ids for evidence in record.evidence)
+    cited = (snapshot.statements[evidence.statement_id] for evidence in record.evidence)
+    message_ids = (one.message_ids for one in cited if one is statement or not (as_hit and one.note))
     return Memory(
         **shared,
         kind="inference" if record.source == "inferred" else "fact",

@@ -35,7 +35,7 @@ def recall(engine: Engine, caller: Caller, request: Recall, keep: Callable[[Memo
     query, degraded = prepare_search(engine, caller, user, request, text, encoding)
     with engine.users.read(user) as snapshot:
         hits = _find_kept(snapshot, query, keep) if keep else find(snapshot, query)
-        memories = {hit.record.id: present(snapshot, hit.record) for hit in hits}
+        memories = {hit.record.id: present(snapshot, hit.record, as_hit=True) for hit in hits}
         anchors = _anchors(snapshot, caller, query) if "anchor" in (request.filters.kind or ()) else []
     if request.rerank and hits:
         try:
