@@ -1,6 +1,7 @@
 """The environment in which Ray makes no outside call, logs no request and shares nothing with another instance."""
 
 import os
+import resource
 import secrets
 import sys
 from pathlib import Path
@@ -74,4 +75,7 @@ def ray_environment(folder: Path) -> dict[str, str]:
     }
     caches = {"XDG_CACHE_HOME": str(Path.home() / ".cache")}  # the hub's cache stays where it was
     fixed = SAFETY | HAPROXY_SAFETY | {name: str(value) for name, value in private.items()}
-    return TUNING | caches | dict(os.environ) | fixed
+    # HAProxy refuses to start unless it may open two files for each connection, and about 2,100 more.
+    _, files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    fitted = {"RAY_SERVE_HAPROXY_MAXCONN": str(max(256, (files - 2200) // 2))} if 0 < files < 10_400 else {}
+    return TUNING | caches | fitted | dict(os.environ) | fixed
