@@ -2,6 +2,8 @@
 
 from datetime import datetime
 
+from pydantic import Field
+
 from mnemoray.wire.fields import Id, Request, Response, Time, Zone, example
 
 
@@ -26,7 +28,7 @@ class Prediction(Response):
     """The top 3, best first."""
     model: str | None = None
     """A version's name, or `counts`."""
-    degraded: list[str] = []
+    degraded: list[str] = Field(default_factory=list)
 
 
 class IntentSuggestion(Response):
