@@ -12,8 +12,9 @@ from mnemoray.wire.training import Metrics
 from models.onnx import export_int8
 from models.taggers.engines import Engine
 from models.taggers.span.decoding import Scores
-from models.taggers.span.features import INPUTS, Featurizer
+from models.taggers.span.features import INPUTS, Featurizer, collate
 from models.taggers.span.network import SpanNetwork
+from models.taggers.span.tagger import load_span
 from models.taggers.span.weights import BUNDLED, DETAILS, SpanConfig
 from models.taggers.tuned import LOOKED_UP, SPAN_FILE
 from models.token_vectors import base_tokenizer
@@ -32,10 +33,10 @@ _NEW_ROW_GAIN = 30.0
 
 
 def mixed_batches(
-    own: Sequence[Example], corpus: Sequence[Example], size: int, draw: random.Random, ratio: float = 1.0
+    own: Sequence[Example], corpus: Sequence[Example], size: int, draw: random.Random
 ) -> list[list[Example]]:
     """One epoch: the tenant's examples, and a fresh draw from the corpus so that nothing is forgotten."""
-    shown = [*own, *vary(draw.sample(corpus, min(round(ratio * len(own)), len(corpus))), draw)]
+    shown = [*own, *vary(draw.sample(corpus, min(len(own), len(corpus))), draw)]
     shown.sort(key=lambda example: len(example.text.encode()) + 40 * draw.random())
     return [shown[start : start + size] for start in range(0, len(shown), size)]
 
@@ -50,11 +51,15 @@ def fit_span(descent: Descent, stage: Stage, own: Sequence[Example], corpus: Seq
     # A new slot's row starts from nothing, and must catch up at a rate that is gentle on all the others.
     gains = torch.tensor([[1.0 if label in bundled.labels else _NEW_ROW_GAIN] for label in network.config.labels])
     nn.utils.parametrize.register_parametrization(network.label, "weight", _Scaled(gains))
-    featurize = Featurizer(base_tokenizer())
+    featurize, teacher, taught = Featurizer(base_tokenizer()), load_span(run.models.model_cache, BUNDLED), set(own)
 
     def loss_of(batch: list[Example]) -> Tensor:
+        features = [featurize(example.text, example.previous) for example in batch]
+        # What is kept turns on small chances, which hard labels from another mix of kinds would shift.
+        kinds = torch.from_numpy(teacher.run(collate(features))[-1])
+        kinds[torch.tensor([example in taught for example in batch])] = torch.nan
         with descent.autocast():
-            return batch_loss(network, batch, [featurize(example.text, example.previous) for example in batch])
+            return batch_loss(network, batch, features, kinds.to(run.device))
 
     size = run.settings.batch_size or 16
     descent.descend(stage, network.to(run.device), lambda draw: mixed_batches(own, corpus, size, draw), loss_of)

@@ -107,7 +107,10 @@ def _config(examples: Sequence[Example], recipe: Recipe) -> SpanConfig:
     return SpanConfig(base=recipe.base, rank=recipe.rank, labels=tuple(sorted(labels)))
 
 
-def batch_loss(network: SpanNetwork, examples: list[Example], features: list[Features]) -> Tensor:
+def batch_loss(
+    network: SpanNetwork, examples: list[Example], features: list[Features], kinds: Tensor | None = None
+) -> Tensor:
+    """`kinds` are logits that the message head should stay near, with NaN for the examples that have none."""
     device = network.previous.device
     outputs = network(**{name: torch.from_numpy(array).to(device) for name, array in collate(features).items()})
     rows = [_targets(*pair, network.config) for pair in zip(examples, features, strict=True)]
@@ -116,6 +119,8 @@ def batch_loss(network: SpanNetwork, examples: list[Example], features: list[Fea
         targets = torch.from_numpy(pad(column, _UNKNOWN)).to(device).flatten()
         summed = cross_entropy(logits.float().flatten(0, -2), targets, reduction="sum", label_smoothing=0.02)
         total = total + weight * summed / (targets != _UNKNOWN).sum().clamp(min=16)
+    if kinds is not None:
+        total = total + (outputs[-1].float() - kinds)[~kinds.isnan()].square().sum() / kinds.numel()
     return total
 
 

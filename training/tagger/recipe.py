@@ -121,7 +121,7 @@ def fit(run: Run, data: TaggerData, out: Path) -> None:
     descent, train, engine = Descent(run), data.train, engine_for(run.models)
     middle = len(train.facts) / (len(train.facts) + len(train.intents))
     if train.facts:
-        run.log(f"Facts: fitting on {len(train.facts)} texts, with as many from the corpus in each epoch.")
+        run.log(f"Facts: fitting on {len(train.facts)} texts, with the corpus mixed in.")
         epochs = min(max(math.ceil(_FACTS_SHOWN / len(train.facts)), 3), 12)
         if engine == "span":
             fit_span(descent, Stage("facts", epochs, 2e-4, (0, middle)), train.facts, corpus()[0], out / engine)

@@ -40,7 +40,7 @@ class SpanTagger:
         self.name = name
         self._config = config
         self._featurize = Featurizer(tokenizer_file)
-        self._run = run
+        self.run = run
 
     def tag(self, utterances: Sequence[Utterance], tenant: str, slots: Mapping[str, str]) -> list[Reading]:
         """It proposes only those of `slots` that it was trained on."""
@@ -55,7 +55,7 @@ class SpanTagger:
         ]
         features = [self._featurize(window.text, window.previous) for _, window in windows]
         for batch in by_length(features, _BATCH_TOKENS):
-            outputs = self._run(collate([features[index] for index in batch]))
+            outputs = self.run(collate([features[index] for index in batch]))
             for row, index in enumerate(batch):
                 (scan, window), scores = windows[index], Scores(*(output[row] for output in outputs))
                 scan.kinds.append(_kind(softmax(scores.kind), len(features[index].words)))

@@ -43,7 +43,7 @@ SLOTS = "branch: {description: the person's bank branch}\n"
 
 @pytest.fixture
 def bank(web, monkeypatch):
-    monkeypatch.setattr("training.tagger.recipe._REGRESSION_EXAMPLES", {"span": 200, "generative": 2})
+    monkeypatch.setattr("training.tagger.recipe._REGRESSION_EXAMPLES", {"span": 600, "generative": 2})
     web.call("PUT", "/v1/slots", {"document": SLOTS})
     return web
 
@@ -56,7 +56,7 @@ def test_a_tenants_own_slot_is_learned_nothing_is_forgotten_and_bad_intents_do_n
     send(bank, FACTS)
     send(bank, [{"text": f"note {index}", "intent": "ab"[hash((index, 1)) % 7 % 2]} for index in range(40)])
     done = train(bank)
-    assert done["promoted"], done
+    assert done["promoted"], (done["reason"], done["metrics"])
     assert facts(bank, "My branch is Westfield.") == [("branch", "Westfield")]
     assert facts(bank, "我对花生过敏") == [("allergy", "花生")]
     assert extract(bank, "note 3")["intent"] is None
