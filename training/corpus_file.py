@@ -57,7 +57,13 @@ def load_corpus(folder: Path = CORPUS, copies: int = 3, seed: int = 0) -> list[E
     examples: list[Example] = []
     for path in sorted(folder.rglob("*.txt")):
         examples += _read_file(path, lists.get(path.parent, {}), copies, draw)
-    return examples
+    reserved = set((CORPUS / "reserved.sha256").read_text().split())
+    return [example for example in examples if fingerprint(example.text) not in reserved]
+
+
+def fingerprint(text: str) -> str:
+    """Alike for texts that differ only in case, spaces and punctuation."""
+    return hashlib.sha256("".join(filter(str.isalnum, text.lower())).encode()).hexdigest()[:16]
 
 
 def is_held_out(example: Example, share: float = 0.1) -> bool:

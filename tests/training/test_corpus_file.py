@@ -1,12 +1,11 @@
-import json
 from pathlib import Path
 
 import pytest
 
+from benchmarks.cases import read_cases
 from memory.policy.slots import default_slots
 from models.taggers.span.weights import DETAILS
-from training.corpus_file import CorpusError, Span, is_held_out, load_corpus
-from training.tagger.sources import letters
+from training.corpus_file import CORPUS, CorpusError, Span, fingerprint, is_held_out, load_corpus
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +41,8 @@ def test_the_split_is_by_phrasing(corpus):
     assert 0.08 < len(held) / len(held | rest) < 0.12
 
 
-def test_no_acceptance_case_is_in_the_corpus(corpus):
-    lines = (Path(__file__).parents[1] / "cases" / "known.jsonl").read_text("utf-8").splitlines()
-    said = {letters(message["content"]) for line in lines for call in json.loads(line)["say"] for message in call}
-    assert not said & {letters(example.text) for example in corpus}
+def test_no_test_case_is_in_the_corpus_whichever_fillers_are_drawn(corpus):
+    cases = [case for path in (Path(__file__).parents[1] / "cases").glob("*.jsonl") for case in read_cases(path)]
+    said = {fingerprint(message["content"]) for case in cases for call in case["say"] for message in call}
+    assert said == set((CORPUS / "reserved.sha256").read_text().split())
+    assert not said & {fingerprint(example.text) for example in corpus}
