@@ -39,6 +39,8 @@ def main(
     data: Path | None = None,
     out: Path = BUNDLED,
     epochs: int = Recipe().epochs,
+    start: Path | None = None,
+    learning_rate: float = Recipe().learning_rate,
     bfloat16: bool = True,
     device: str = "cpu",
     checkpoint: Path | None = None,
@@ -52,7 +54,8 @@ def main(
         if len(losses) % 100 == 0:
             print(f"{progress.done:.0%}: loss {sum(losses[-100:]) / 100:.3f}", flush=True)
 
-    network = fit(examples, Recipe(epochs=epochs, bfloat16=bfloat16, device=device), show, checkpoint)
+    recipe = Recipe(epochs=epochs, start=start, learning_rate=learning_rate, bfloat16=bfloat16, device=device)
+    network = fit(examples, recipe, show, checkpoint)
     save_calibrated(network, [example for seed in range(3) for example in held_out_examples(corpus, seed)], out)
     print(evaluate(in_memory(network), held_out_examples(corpus, 3)))
 
