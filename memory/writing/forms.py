@@ -31,6 +31,8 @@ def add_memories(engine: Engine, caller: Caller, request: AddMemories, idempoten
     forms = [read_form(new, slots, f"memories.{index}.") for index, new in enumerate(request.memories)]
     named = [new.domain for new in request.memories if new.domain]
     synced = [slots[new.slot].domain for new in request.memories if new.slot and new.source == "sync"]
+    if synced:
+        caller.require_every_user("Speaking for the business system with `source: sync`")
     if not all(map(caller.sees, named + synced)):
         raise ForbiddenError("This key is confined to other domains.")
     user = engine.users.ensure(caller, request.user_id)

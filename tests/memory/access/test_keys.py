@@ -51,6 +51,8 @@ def test_a_key_confined_to_one_user_reaches_no_other(web):
     (theirs,) = web.add("Bob's locker code is on a card", user="bob")
     ana = web.with_key(user_id="ana")
     ana.add("I have a green bicycle")
+    synced = {"user_id": "ana", "memories": [{"slot": "risk_level", "value": "high", "source": "sync"}]}
+    assert ana.post("/v1/memories", json=synced).status_code == 403
     assert ana.post("/v1/recall", json={"user_id": "bob", "query": "locker"}).status_code == 404
     assert ana.get(f"/v1/memories/{theirs['id']}").status_code == 404
 
