@@ -16,10 +16,12 @@ _LISTS = word_lists(__file__)
 _HAN = "\u3400-\u9fff"
 _WORD = re.compile(f"[{_HAN}]|[^\\W_{_HAN}]+[+#]*")
 _ARTICLES = frozenset(_LISTS["articles"])
+_CONSUMING = frozenset(_LISTS["consuming"])
 
 
 def words(value: str) -> Words:
-    return tuple(word for word, _ in _located(value))
+    found = tuple(word for word, _ in _located(value))
+    return found[1:] if len(found) > 1 and found[0] in _CONSUMING else found
 
 
 def essence(value: str) -> frozenset[str]:

@@ -1,4 +1,6 @@
 articles: [a, an, the]
+# At the start of a value they add nothing: to like drinking tea is to like tea.
+consuming: [eating, drinking, 吃, 喝]
 # Words of a declared preference that do not say what it is about.
 filler: ["no", not, never, dont, don, t, do, please, avoid, without, any, anything, too, very, me, my, i, for, to, of, with,
   food, dish, meal, stuff, thing, product, eat, eating, drink, drinking, order, recommend, suggest, give, serve,

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from memory.access.caller import Caller
 from memory.change import Change
 from memory.entities.anchors import forget_anchors, note_anchors, settled_reference
+from memory.language.terms import terms
 from memory.policy.rules import CLEAR, SLOT_ACTIONS, RuleMatch
 from memory.policy.tenants import Policy
 from memory.records import Fact, Statement
@@ -71,7 +72,9 @@ class Learner:
         return reading.kind == "forget" or bool(self._sure_forgets(reading))
 
     def _sure_forgets(self, reading: Reading) -> list[Operation]:
-        return [op for op in reading.operations if op.action == "forget" and op.confidence >= self.review_below]
+        """A span of small words alone ("my") names nothing, and would match nearly every statement."""
+        sure = (op for op in reading.operations if op.action == "forget" and op.confidence >= self.review_below)
+        return [op for op in sure if terms(op.value)]
 
     def _obey(self, occasion: Occasion, reading: Reading, matches: list[RuleMatch], order: str | None) -> Learned:
         """Forgets, then keeps whatever else the message tells, less the words that it asked to have forgotten."""

@@ -130,3 +130,8 @@ def test_an_ending_that_names_no_value_ends_the_one_held(web, words, left):
     web.add({"slot": "employer", "value": "Acme"})
     web.say(words)
     assert web.values("employer") == left
+
+
+def test_liking_to_drink_a_thing_is_liking_it(web):
+    web.add({"slot": "likes", "value": "喝咖啡"}, {"slot": "dislikes", "value": "咖啡"})
+    assert [memory["slot"] for memory in web.memories()] == ["dislikes"]

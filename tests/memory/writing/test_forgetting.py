@@ -146,3 +146,11 @@ def test_spans_overlap_only_where_they_share_a_character():
     for others in [(), *combinations(spans, 3)]:
         covered = {place for other in others for place in range(*other)}
         assert list(filter(overlapping(others), spans)) == [span for span in spans if covered & set(range(*span))]
+
+
+def test_a_request_to_forget_only_small_words_deletes_nothing(web):
+    rule = "[{name: r, pattern: 'wipe (?P<value>[a-z]+)', action: forget, target: likes, confidence: 1}]"
+    web.call("PUT", "/v1/rules", {"document": rule})
+    web.add("I keep my bicycle in the shed")
+    web.say("wipe my")
+    assert web.memories()[0]["text"] == "I keep my bicycle in the shed"
