@@ -1,6 +1,7 @@
 """Turns a torch module into an int8 ONNX file, and runs such a file without torch."""
 
 import os
+import os
 import tempfile
 import warnings
 from collections.abc import Mapping, Sequence
@@ -27,8 +28,10 @@ def export_int8(
     return built_once(path, lambda draft: _export(module, inputs, outputs, draft))
 
 
-def open_session(path: Path) -> onnxruntime.InferenceSession:
+def open_session(path: Path, *, alone: bool = False) -> onnxruntime.InferenceSession:
+    """The encoder and the tagger read each message side by side, so each takes half the cores, unless `alone`."""
     options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 0 if alone else max(1, min(8, (os.cpu_count() or 1) // 2))
     # Several model processes share the cores, and a thread that spins while idle starves the others.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     # Without VNNI, an x86 sum of int8 products saturates unless this is set. With it, this only costs time.

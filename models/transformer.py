@@ -52,7 +52,7 @@ class Transformer:
 
             self._run, self._batch_tokens = TorchRunner(kind, name, torch_device), _GPU_BATCH_TOKENS
         else:
-            session = open_session(folder / "model.onnx")
+            session = open_session(folder / "model.onnx", alone=kind == "reranker")
             used = [argument.name for argument in session.get_inputs()]
             self._run = lambda inputs: session.run(None, {name: inputs[name] for name in used})[0]
             self._batch_tokens = _CPU_BATCH_TOKENS
