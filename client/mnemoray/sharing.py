@@ -1,4 +1,4 @@
-"""What a device and an agent do with their own keys. It needs an extra: pip install 'mnemoray[sharing]'."""
+"""What a device and an agent do with their own keys. It needs an extra: pip install './client[sharing]'."""
 
 import secrets
 from collections.abc import Mapping, Sequence

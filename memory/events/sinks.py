@@ -22,7 +22,7 @@ def put_sink(engine: Engine, caller: Caller, name: str, request: PutSink) -> Sin
     if len(names | {name}) > MAX_SINKS:
         raise InvalidError(f"A tenant can have {MAX_SINKS} sinks. Remove one first.")
     if isinstance(request.target, KafkaTarget) and not find_spec("confluent_kafka"):
-        raise InvalidError("Kafka needs an extra on the server: pip install 'mnemoray-server[kafka]'.")
+        raise InvalidError("Kafka needs an extra on the server; in the clone, run pip install '.[kafka]'.")
     if not isinstance(request.target, KafkaTarget):
         check_url(engine.settings, "This sink", str(request.target.url))
     elif not request.target.tls:

@@ -47,7 +47,7 @@ def _gcm(pkcs11: Any, nonce: bytes) -> dict[str, Any]:
 @contextmanager
 def _session(settings: MemorySettings) -> Iterator[tuple[Any, Any]]:
     if not find_spec("pkcs11"):
-        raise SetupError("MNEMORAY_PKCS11_MODULE needs an extra: pip install 'mnemoray-server[pkcs11]'.")
+        raise SetupError("MNEMORAY_PKCS11_MODULE needs an extra; in the clone, run pip install '.[pkcs11]'.")
     if not settings.pkcs11_pin:
         raise SetupError("The PKCS#11 token needs its PIN. Set MNEMORAY_PKCS11_PIN.")
     import pkcs11

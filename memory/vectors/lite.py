@@ -26,7 +26,7 @@ def lite_path(settings: MemorySettings) -> Path | None:
     if not is_server and not uri.endswith(".db"):
         raise SetupError("MNEMORAY_MILVUS_URI must start with http:// or https://, or be a path that ends in .db.")
     if not find_spec("pymilvus") or not (is_server or find_spec("milvus_lite")):
-        raise SetupError("MNEMORAY_MILVUS_URI needs an extra: pip install 'mnemoray-server[milvus]'.")
+        raise SetupError("MNEMORAY_MILVUS_URI needs an extra; in the clone, run pip install '.[milvus]'.")
     return None if is_server else Path(uri)
 
 
