@@ -47,11 +47,14 @@ def main(
     key: Annotated[str, typer.Option(envvar="MNEMORAY_API_KEY")],
     url: Annotated[str, typer.Option(envvar="MNEMORAY_URL")] = DEFAULT_URL,
     memories: Annotated[int, typer.Option(min=1)] = 10_000,
+    user: Annotated[
+        str | None, typer.Option(help="Erase this user, whom benchmarks.seeding made, and load none.")
+    ] = None,
 ) -> None:
-    leaving, neighbour = secrets.token_hex(8), secrets.token_hex(8)
+    leaving, neighbour = user or secrets.token_hex(8), secrets.token_hex(8)
     with Mnemoray(url, key, timeout_s=600) as client:
         client.add_memories(neighbour, [{"text": f"I drink tea number {number}."} for number in range(200)])
-        for start in trange(0, memories, MAX_ITEMS, unit_scale=MAX_ITEMS, disable=None):
+        for start in trange(0, 0 if user else memories, MAX_ITEMS, unit_scale=MAX_ITEMS, disable=None):
             numbers = range(start, min(start + MAX_ITEMS, memories))
             client.add_memories(leaving, [{"text": f"Parcel {number} came."} for number in numbers])
         time.sleep(3)  # The Keeper finishes with the load's events.
@@ -62,9 +65,9 @@ def main(
         answered_s = time.perf_counter() - started
         during = neighbour_p95_ms(client, neighbour, lambda: client.get_erasure(erasure.id).phase == "completed")
         completed_s, rows = time.perf_counter() - started, sum(client.get_erasure(erasure.id).deleted.values())
-        for user in (neighbour, f"{neighbour} writing"):
-            client.erase(user)
-    print(f"{memories:,} memories: answered in {answered_s * 1000:.0f} ms; {rows:,} rows gone in {completed_s:.1f} s")
+        for other in (neighbour, f"{neighbour} writing"):
+            client.erase(other)
+    print(f"answered in {answered_s * 1000:.0f} ms; {rows:,} rows gone in {completed_s:.1f} s")
     for name in quiet:
         print(f"a neighbour's {name}, p95: {quiet[name]:.1f} ms before, {during[name]:.1f} ms during")
 

@@ -1,7 +1,6 @@
 """Turns a torch module into an int8 ONNX file, and runs such a file without torch."""
 
 import os
-import os
 import tempfile
 import warnings
 from collections.abc import Mapping, Sequence
