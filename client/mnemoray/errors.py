@@ -2,7 +2,7 @@
 
 import httpx
 
-from mnemoray.wire.fields import Problem
+from mnemoray import wire
 
 
 class MnemorayError(Exception):
@@ -48,7 +48,7 @@ BY_STATUS: dict[int, type[MnemorayError]] = {
 def error_from(response: httpx.Response) -> MnemorayError:
     status = response.status_code
     try:
-        problem = Problem.model_validate_json(response.content)
+        problem = wire.fields.Problem.model_validate_json(response.content)
         detail, code = problem.detail, problem.code
     except ValueError:  # a proxy answered
         detail, code = f"The server answered {status} {response.reason_phrase}.", "http_error"

@@ -1,38 +1,71 @@
-"""The entry point."""
+"""The entry point. It imports only the command that is run, since loading them all takes longer than most calls."""
 
+import gc
 import sys
+from importlib import import_module
+from typing import Any
 
 import typer
+from typer.core import TyperGroup
 
-from cluster.cli import (
-    backups,
-    conversation,
-    demo,
-    doctor,
-    entities,
-    erasures,
-    evidence,
-    freshness,
-    grants,
-    importing,
-    keys,
-    master_key,
-    mcp,
-    memories,
-    operations,
-    policy,
-    prediction,
-    reviews,
-    server,
-    training,
-    vault,
-    vectors,
-)
-from cluster.cli.output import printable
-from memory import errors
-from mnemoray import MnemorayError
+COMMANDS = {
+    "server.app": ("up", "reindex"),
+    "demo.app": ("demo",),
+    "doctor.app": ("doctor",),
+    "conversation.app": ("remember", "recall", "context"),
+    "prediction.app": ("predict", "suggestions"),
+    "importing.app": ("import",),
+    "backups.app": ("export", "backup", "restore"),
+    "erasures.top": ("erase",),
+    "training.top": ("train",),
+    "operations.app": ("inspect", "metrics", "feedback"),
+    "mcp.app": ("mcp",),
+}
+GROUPS = {
+    "memories": "memories.app",
+    "reviews": "reviews.app",
+    "rules": "policy.rules",
+    "slots": "policy.slots",
+    "entities": "entities.app",
+    "cdc": "entities.cdc",
+    "freshness": "freshness.app",
+    "trials": "freshness.trials",
+    "training": "training.app",
+    "models": "server.models",
+    "erasures": "erasures.app",
+    "sinks": "evidence.sinks",
+    "audit": "evidence.audit",
+    "keys": "keys.app",
+    "tenants": "keys.tenants",
+    "limits": "operations.limits",
+    "master-key": "master_key.app",
+    "vault": "vault.app",
+    "grants": "grants.app",
+    "signers": "grants.signers",
+    "vectors": "vectors.app",
+}
+_PLACES = {name: place for place, names in COMMANDS.items() for name in names} | GROUPS
+
+
+class _OnDemand(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(_PLACES)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        # An unknown name loads them all, so that Typer can suggest the nearest.
+        for name in [cmd_name] if cmd_name in _PLACES else _PLACES:
+            if name not in self.commands:
+                module, attribute = _PLACES[name].split(".")
+                parent = typer.Typer(rich_markup_mode=None)
+                commands = getattr(import_module(f"cluster.cli.{module}"), attribute)
+                parent.add_typer(commands, name=name if name in GROUPS else None)
+                self.commands.update(typer.main.get_group(parent).commands)
+        return self.commands.get(cmd_name)
+
 
 app = typer.Typer(
+    cls=_OnDemand,
+    callback=lambda: None,  # Without one, Typer takes an app with no commands for a mistake.
     help="Long-term memory for AI agents. Start with `mnemoray demo`, then `mnemoray up`.",
     no_args_is_help=True,
     add_completion=False,
@@ -40,37 +73,18 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for commands in (server.app, demo.app, conversation.app, erasures.top, backups.app, importing.app, mcp.app):
-    app.add_typer(commands)
-app.add_typer(memories.app, name="memories")
-app.add_typer(entities.app, name="entities")
-app.add_typer(entities.cdc, name="cdc")
-app.add_typer(freshness.app, name="freshness")
-app.add_typer(freshness.trials, name="trials")
-app.add_typer(reviews.app, name="reviews")
-app.add_typer(policy.rules, name="rules")
-app.add_typer(policy.slots, name="slots")
-app.add_typer(erasures.app, name="erasures")
-app.add_typer(evidence.sinks, name="sinks")
-app.add_typer(evidence.audit, name="audit")
-app.add_typer(keys.app, name="keys")
-app.add_typer(keys.tenants, name="tenants")
-app.add_typer(vectors.app, name="vectors")
-app.add_typer(master_key.app, name="master-key")
-app.add_typer(vault.app, name="vault")
-app.add_typer(grants.app, name="grants")
-app.add_typer(grants.signers, name="signers")
-app.add_typer(prediction.app)
-app.add_typer(doctor.app)
-app.add_typer(operations.app)
-app.add_typer(operations.limits, name="limits")
-app.add_typer(training.top)
-app.add_typer(training.app, name="training")
-app.add_typer(server.models, name="models")
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # Imports make many objects and next to no garbage.
+    sys.modules["httpx._main"] = None  # type: ignore[assignment]  # httpx's own command, which loads rich and pygments.
+    from cluster.cli.output import printable
+    from memory import errors
+    from mnemoray import MnemorayError
+
     try:
         app()
     except (errors.MnemorayError, MnemorayError) as error:
         sys.exit(f"Error: {printable(str(error))}")
+    finally:
+        gc.freeze()  # Spares the collection at exit.

@@ -1,12 +1,18 @@
 """The commands that call a running server."""
 
 import json
+import pkgutil
 import subprocess
 import sys
+from importlib import import_module
 
 import pytest
+import typer
+from typer.testing import CliRunner
 
-from tests.service import run_cli
+import cluster.cli
+from cluster.cli import main
+from tests.service import environment, run_cli
 
 
 @pytest.fixture
@@ -72,7 +78,22 @@ def test_without_a_server_the_fix_is_named(tmp_path):
     assert "mnemoray up" in run_cli("context", "-u", "ana", data_dir=tmp_path).stderr
 
 
-def test_the_cli_starts_without_the_heavy_libraries():
-    code = "import sys, cluster.cli.main; print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"ray", "torch", "numpy", "sqlalchemy", "fastapi"} & set(loaded)
+def test_a_call_loads_neither_heavy_libraries_nor_other_commands(tmp_path):
+    code = "import atexit, sys; atexit.register(lambda: print(*sys.modules)); from cluster.cli.main import main; main()"
+    command = [sys.executable, "-c", code, "recall", "-u", "ana", "home"]
+    ran = subprocess.run(command, env=environment(data_dir=tmp_path), capture_output=True, text=True)
+    heavy = {"ray", "torch", "numpy", "sqlalchemy", "fastapi", "rich", "cluster.cli.keys", "mnemoray.wire.training"}
+    assert {"cluster.cli.conversation"} == {"cluster.cli.conversation", *heavy} & set(ran.stdout.split())
+
+
+def test_every_command_is_listed_in_the_entry_point():
+    written = {
+        f"{module.name}.{name}": tuple(typer.main.get_group(value).commands)
+        for module in pkgutil.iter_modules(cluster.cli.__path__)
+        for name, value in vars(import_module(f"cluster.cli.{module.name}")).items()
+        if isinstance(value, typer.Typer) and value is not main.app
+    }
+    assert {place: set(names) for place, names in written.items() if place not in main.GROUPS.values()} == {
+        place: set(names) for place, names in main.COMMANDS.items()
+    }
+    assert "Did you mean 'recall'?" in CliRunner().invoke(main.app, ["recal"]).output

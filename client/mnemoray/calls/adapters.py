@@ -1,44 +1,49 @@
 """What the framework adapters and `mnemoray import` are built on."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from mnemoray import wire
 from mnemoray.endpoint import endpoint
 from mnemoray.transport import Call
-from mnemoray.wire.imports import ImportedRows, ImportSlots
-from mnemoray.wire.items import ItemResults
-from mnemoray.wire.memories import NewMemory
-from mnemoray.wire.tools import ToolResult
 
 
 class AdapterCalls:
     @endpoint
-    def call_tool(self, user_id: str | None, name: str, arguments: Mapping[str, Any]) -> Call[ToolResult]:
+    def call_tool(self, user_id: str | None, name: str, arguments: Mapping[str, Any]) -> Call[wire.tools.ToolResult]:
         """Runs one of `mnemoray.wire.tools.TOOLS` for this user, or with None for the key's own."""
         body = {"user_id": user_id, "name": name, "arguments": arguments}
-        return Call("POST", "/v1/tools/call", ToolResult.model_validate_json, body)
+        return Call("POST", "/v1/tools/call", wire.tools.ToolResult.model_validate_json, body)
 
     @endpoint
     def batch_items(
         self, operations: Sequence[Mapping[str, Any]], *, user_namespaces: Sequence[Sequence[str]] | None = None
-    ) -> Call[ItemResults]:
+    ) -> Call[wire.items.ItemResults]:
         """Gets, puts and searches JSON values under a namespace and a key."""
         body = {"operations": operations, "user_namespaces": user_namespaces}
         # Pydantic's own parser refuses a lone surrogate, which a value may hold.
-        return Call("POST", "/v1/items/batch", lambda answer: ItemResults.model_validate(json.loads(answer)), body)
+        return Call(
+            "POST", "/v1/items/batch", lambda answer: wire.items.ItemResults.model_validate(json.loads(answer)), body
+        )
 
     @endpoint
     def import_memories(
-        self, user_id: str, memories: Sequence[NewMemory | Mapping[str, Any]], *, timezone: str | None = None
-    ) -> Call[ImportedRows]:
+        self,
+        user_id: str,
+        memories: Sequence[wire.memories.NewMemory | Mapping[str, Any]],
+        *,
+        timezone: str | None = None,
+    ) -> Call[wire.imports.ImportedRows]:
         """Like `add_memories`, but each is stored once however often it is sent, or is refused by itself."""
         body = {"user_id": user_id, "memories": memories, "timezone": timezone}
-        return Call("POST", "/v1/imports", ImportedRows.model_validate_json, body)
+        return Call("POST", "/v1/imports", wire.imports.ImportedRows.model_validate_json, body)
 
     @endpoint
-    def import_slots(self) -> Call[ImportSlots]:
-        return Call("GET", "/v1/imports/slots", ImportSlots.model_validate_json)
+    def import_slots(self) -> Call[wire.imports.ImportSlots]:
+        return Call("GET", "/v1/imports/slots", wire.imports.ImportSlots.model_validate_json)
 
     @endpoint
     def export_csv(self, user_id: str, *, reveal: bool = False) -> Call[bytes]:

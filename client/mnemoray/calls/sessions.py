@@ -1,16 +1,18 @@
 """Live sessions."""
 
+from __future__ import annotations
+
+from mnemoray import wire
 from mnemoray.endpoint import endpoint, nothing, segment
 from mnemoray.transport import Call
-from mnemoray.wire.sessions import SessionView
 
 
 class SessionCalls:
     @endpoint
-    def get_session(self, user_id: str, session_id: str) -> Call[SessionView]:
+    def get_session(self, user_id: str, session_id: str) -> Call[wire.sessions.SessionView]:
         """The session's turns by topic unit, and the values worked out in it."""
         path = f"/v1/sessions/{segment(session_id)}"
-        return Call("GET", path, SessionView.model_validate_json, params={"user_id": user_id})
+        return Call("GET", path, wire.sessions.SessionView.model_validate_json, params={"user_id": user_id})
 
     @endpoint
     def end_session(self, user_id: str, session_id: str) -> Call[None]:
