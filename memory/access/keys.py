@@ -1,11 +1,16 @@
-"""API keys, stored as keyed hashes, and the tenants that they belong to."""
+"""API keys, and the tenants that they belong to.
+
+A key is stored as a keyed hash. Its first half finds the row, and its second half covers what the row allows, so a row
+that was edited in the database admits nobody.
+"""
 
 import secrets
 import threading
+from collections.abc import Mapping
 from typing import Any, get_args
 
 from cachetools import TTLCache
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Select, select
 from sqlalchemy.exc import IntegrityError
 
 from memory.access.caller import Caller
@@ -23,6 +28,8 @@ FIRST_TENANT = "default"
 FIRST_KEY_ID = "first"
 REVOCATION_DELAY_S = 1.0
 """How long another replica may still accept a revoked key."""
+_HALF = 16
+_COVERED = ("id", "tenant", "scopes", "domains", "user_ref")
 _ADMIN = CreateKey(name="first admin key", scopes=list(get_args(Scope)))
 
 
@@ -42,8 +49,8 @@ class ApiKeys:
             return self._recent.get(secret)
 
     def authenticate(self, secret: str) -> Caller:
-        row = self._database.row(select(api_keys).where(api_keys.c.digest == self._digest(secret)))
-        if row is None or row.revoked_at:
+        row = self._database.row(self._row_of(secret))
+        if row is None or row.revoked_at or not secrets.compare_digest(row.digest, self._digest(secret, row._asdict())):
             raise UnauthenticatedError("The API key is unknown or revoked. Send `Authorization: Bearer KEY`.")
         caller = Caller(row.tenant, row.id, frozenset(row.scopes), row.domains and frozenset(row.domains), row.user_ref)
         with self._lock:
@@ -69,7 +76,9 @@ class ApiKeys:
         if not any("admin" in key.scopes for key in live.values() if key.id != key_id):
             raise ConflictError("This is the tenant's last admin key. Create another before you revoke it.")
         with self._database.transaction() as connection:
-            connection.execute(api_keys.update().where(api_keys.c.id == key_id).values(revoked_at=self._clock()))
+            digest = connection.execute(select(api_keys.c.digest).filter_by(id=key_id)).scalar_one()
+            voided = digest[:_HALF] + "0" * _HALF  # Clearing `revoked_at` does not bring it back.
+            connection.execute(api_keys.update().filter_by(id=key_id).values(revoked_at=self._clock(), digest=voided))
         with self._lock:
             self._recent.clear()
 
@@ -90,27 +99,38 @@ class ApiKeys:
 
     def set_first(self, secret: str) -> None:
         """A new secret replaces the old one. A revoked secret stays revoked."""
-        exists, digest = self.has_first(), self._digest(secret)
+        exists, known = self.has_first(), self._database.row(self._row_of(secret))
         with self._database.transaction() as connection:
             if not exists:
                 connection.execute(tenants.insert().values(name=FIRST_TENANT, created_at=self._clock()))
                 self._insert(connection, FIRST_TENANT, _ADMIN, FIRST_KEY_ID, secret)
-            elif not connection.execute(select(api_keys.c.id).where(api_keys.c.digest == digest)).first():
-                first = api_keys.update().where(api_keys.c.id == FIRST_KEY_ID)
-                connection.execute(first.values(digest=digest, revoked_at=None))
+            elif known is None or (known.id == FIRST_KEY_ID and not known.revoked_at):
+                row = self._signed(FIRST_TENANT, _ADMIN, FIRST_KEY_ID, secret)
+                connection.execute(api_keys.update().filter_by(id=FIRST_KEY_ID).values(**row, revoked_at=None))
 
-    def _digest(self, secret: str) -> str:
-        return self._root.digest("api key", secret)
+    def _finder(self, secret: str) -> str:
+        return self._root.digest("api key", secret)[:_HALF]
 
-    def _insert(self, connection: Connection, tenant: str, request: CreateKey, key_id: str, secret: str) -> NewKey:
-        row = request.model_dump(include={"name", "scopes", "domains"}) | {
+    def _row_of(self, secret: str) -> Select:
+        finder = self._finder(secret)
+        return select(api_keys).where(api_keys.c.digest.between(finder + "0" * _HALF, finder + "f" * _HALF))
+
+    def _digest(self, secret: str, row: Mapping[str, Any]) -> str:
+        return self._finder(secret) + self._root.digest("api key row", secret, [row[name] for name in _COVERED])[:_HALF]
+
+    def _signed(self, tenant: str, request: CreateKey, key_id: str, secret: str) -> dict[str, Any]:
+        row = request.model_dump(include={"name", "scopes", "domains"})
+        row |= {
             "id": key_id,
             "tenant": tenant,
-            "digest": self._digest(secret),
             "user_ref": request.user_id and self._users.ref(tenant, request.user_id),
-            "created_at": self._clock(),
         }
-        connection.execute(api_keys.insert(), row)
+        return row | {"digest": self._digest(secret, row)}
+
+    def _insert(self, connection: Connection, tenant: str, request: CreateKey, key_id: str, secret: str) -> NewKey:
+        connection.execute(
+            api_keys.insert(), self._signed(tenant, request, key_id, secret) | {"created_at": self._clock()}
+        )
         stored = connection.execute(select(api_keys).where(api_keys.c.id == key_id)).one()
         return NewKey(key=secret, **_fields(stored))
 

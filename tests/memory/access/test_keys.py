@@ -1,6 +1,9 @@
 import re
 
+import pytest
+
 from deployments.guard import is_open
+from memory.stores.schema import api_keys
 from tests.app import Api
 
 
@@ -115,3 +118,27 @@ def test_an_edit_while_the_encoder_is_down_does_not_lower_a_memorys_domain(app):
     app.encoder.down = False
     app.run_job("finish")
     assert [memory["domain"] for memory in app.admin.memories()] == ["legal", "legal"]
+
+
+def edited(app, key, **columns):
+    with app.engine.database.transaction() as connection:
+        connection.execute(api_keys.update().filter_by(id=key["id"]).values(**columns))
+    return Api(app.admin.app, headers={"Authorization": f"Bearer {key['key']}"})
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [{"scopes": ["read", "reveal"]}, {"domains": None}, {"user_ref": None}, {"tenant": "default"}, {"id": "f" * 32}],
+    ids=lambda columns: next(iter(columns)),
+)
+def test_a_key_that_was_widened_in_the_database_admits_nobody(web, shared_app, columns):
+    fields = {"scopes": ["read"], "domains": ["study"], "user_id": "ana"}
+    key, other = (web.call("POST", "/v1/keys", fields) for _ in range(2))
+    assert edited(shared_app, key, **columns).get("/v1/me").status_code == 401
+    assert edited(shared_app, other, name="renamed").get("/v1/me").status_code == 200
+
+
+def test_a_revocation_is_not_undone_by_clearing_its_date(web, shared_app):
+    key = web.call("POST", "/v1/keys", {})
+    web.call("DELETE", f"/v1/keys/{key['id']}")
+    assert edited(shared_app, key, revoked_at=None).get("/v1/me").status_code == 401
