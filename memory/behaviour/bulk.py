@@ -1,6 +1,6 @@
 """Work in bulk: rows that leave a user's revision and warm context as they are, and passes over many users."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import cast
 
@@ -28,9 +28,15 @@ def hold(connection: Connection, user: User) -> None:
 
 
 def each_user(engine: Engine, owners: Select, work: Callable[[Engine, User], object]) -> None:
-    """`owners` selects one column of epochs. One user's failure spares the rest, and is raised at the end."""
+    """`owners` selects one column of epochs. Paging walks that column's index, so this is for infrequent jobs."""
+    rows = engine.database.paged(owners, cast(Column[str], owners.selected_columns[0]))
+    each_of(engine, (epoch for (epoch,) in rows), work)
+
+
+def each_of(engine: Engine, epochs: Iterable[str], work: Callable[[Engine, User], object]) -> None:
+    """One user's failure spares the rest, and is raised at the end."""
     failure = None
-    for (epoch,) in engine.database.paged(owners, cast(Column[str], owners.selected_columns[0])):
+    for epoch in epochs:
         try:
             with suppress(ErasingError):
                 if user := engine.users.at_epoch(epoch):
