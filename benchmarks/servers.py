@@ -24,13 +24,13 @@ def free_port() -> int:
     return free_ports(1)[0]
 
 
-def wait_until(condition: Callable[[], T], timeout_s: float = 60) -> T:
+def wait_until(condition: Callable[[], T], timeout_s: float = 60, every_s: float = 0.05) -> T:
     """Returns the first true result of `condition`."""
     deadline = monotonic() + timeout_s
     while not (result := condition()):
         if monotonic() > deadline:
             raise TimeoutError(f"still not true after {timeout_s} s")
-        sleep(0.05)
+        sleep(every_s)
     return result
 
 

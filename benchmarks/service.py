@@ -33,7 +33,7 @@ class Running:
             command = [MNEMORAY, *arguments, "--data-dir", "data"]
             self.process = subprocess.Popen(command, cwd=folder, env=env, stdout=output, stderr=output)
 
-    def wait_ready(self) -> Instance:
+    def wait_ready(self) -> None:
         try:
             wait_until(lambda: self.process.poll() is not None or "is ready" in self.log.read_text(), START_TIMEOUT_S)
             instance = Instance.read(self.data_dir)
@@ -42,7 +42,7 @@ class Running:
         except BaseException:
             self.stop()
             raise
-        return instance
+        self.instance = instance
 
     def stop(self) -> int:
         self.process.terminate()
@@ -82,5 +82,5 @@ class Service(Running, Api):
         port = port or free_port()
         arguments = ["up", "--port", str(port), *(["--config", str(config)] if config else [])]
         Running.__init__(self, folder, arguments, environment(**settings))
-        self.instance = self.wait_ready()
+        self.wait_ready()
         Api.__init__(self, port, settings.get("api_key") or (self.data_dir / "api_key").read_text().strip())

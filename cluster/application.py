@@ -5,9 +5,11 @@ from collections.abc import Mapping
 from typing import Any
 
 import ray
+from fastapi import FastAPI
 from ray import serve
 from ray.serve.handle import DeploymentHandle
 
+from cluster.membership import GPU_LABEL, check_shared
 from cluster.serve_config import Arguments, Options, check_gateway_replicas
 from cluster.settings import Settings, load_settings
 from cluster.tls import check_node_links, check_tagger_link
@@ -15,15 +17,17 @@ from deployments.encoder import Encoder
 from deployments.gateway import Gateway
 from deployments.keeper import Keeper
 from deployments.predictor import Predictor
+from deployments.stamped import Stamped
 from deployments.tagger import Tagger
 from memory.errors import SetupError
-from memory.keys.master import Master
 from memory.opening import prepare
 from memory.vectors.lite import lite_path
 
 CPU_SHARE = 0.1
 """So small that every deployment fits on one core, with room for a training job."""
 MODEL_WAIT_S = 120
+OFF_GPU_NODES = {"label_selector": {GPU_LABEL: "!true"}, "fallback_strategy": [{"label_selector": {}}]}
+"""Unless there is no other node. Serve alone would spread replicas over every node that has a core."""
 
 
 class Ingress(Gateway):
@@ -38,17 +42,18 @@ class Ingress(Gateway):
         # The first requests should not be degraded, but a model that is down must not keep the Gateway down.
         await asyncio.wait([asyncio.ensure_future(model.ready.remote()) for model in models], timeout=MODEL_WAIT_S)
 
+    def __serve_build_asgi_app__(self) -> FastAPI:
+        app = super().__serve_build_asgi_app__()
+        app.add_middleware(Stamped, replica=serve.get_replica_context().replica_id.unique_id)
+        return app
+
 
 def build(arguments: Arguments) -> serve.Application:
     """The builder that ray_config.yaml names. The settings are those in the environment of the Ray cluster."""
     settings = load_settings()
-    shared = settings.database_url and settings.keys_url and Master(settings).source != "data folder"
     nodes = [node["NodeManagerAddress"] for node in ray.nodes() if node["Alive"]]
-    if not shared and len(nodes) > 1:
-        raise SetupError(
-            "Nodes do not share a data folder; set MNEMORAY_DATABASE_URL, MNEMORAY_KEYS_URL and MNEMORAY_MASTER_KEY."
-        )
     if len(nodes) > 1:
+        check_shared(settings)
         check_node_links(settings, nodes)
     check_tagger_link(settings)
     if lite_path(settings):
@@ -65,7 +70,9 @@ def bind(
         gpu_shares.pop("Tagger", None)
 
     def deployment(name: str, cls: Any, **defaults: Any) -> serve.Deployment:
-        resources = {"num_cpus": CPU_SHARE, "num_gpus": gpu_shares.get(name, 0)}
+        resources: Options = {"num_cpus": CPU_SHARE, "num_gpus": gpu_shares.get(name, 0)}
+        if has_gpus and not resources["num_gpus"]:
+            resources |= OFF_GPU_NODES
         options = overrides.get(name, {})
         if "num_replicas" in options:
             defaults.pop("autoscaling_config", None)

@@ -15,7 +15,7 @@ def free_ports(count: int) -> list[int]:
 
 
 @contextmanager
-def claim_port(host: str, port: int) -> Iterator[None]:
+def claim_port(host: str, port: int, option: str = "--port") -> Iterator[None]:
     with socket.socket(socket.AF_UNIX) as claim:
         try:
             socket.create_server((host, port)).close()
@@ -24,6 +24,6 @@ def claim_port(host: str, port: int) -> Iterator[None]:
                 claim.bind(f"\0mnemoray-{port}")
         except OSError as error:
             if error.errno == errno.EADDRINUSE:
-                raise SetupError(f"Port {port} is already in use; choose another with --port.") from None
+                raise SetupError(f"Port {port} is already in use; choose another with {option}.") from None
             raise SetupError(f"Cannot listen on {host}:{port}: {error.strerror}.") from None
         yield

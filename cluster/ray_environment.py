@@ -3,7 +3,6 @@
 import os
 import resource
 import secrets
-import sys
 from pathlib import Path
 
 from cluster.ports import free_ports
@@ -11,7 +10,7 @@ from cluster.ports import free_ports
 SAFETY = {
     "RAY_USAGE_STATS_ENABLED": "0",
     "RAY_USAGE_STATS_REPORT_URL": "",
-    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # one node, on loopback; else Ray finds its address by a public route
+    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # loopback, or the address given; else Ray finds one by a public route
     "RAY_AUTH_MODE": "token",  # replicas' gRPC ports listen on every interface, and unpickle what they are sent
     "HF_HUB_DISABLE_TELEMETRY": "1",
 }
@@ -34,10 +33,10 @@ TUNING = {
     "PYTHONWARNINGS": "ignore",
     "RAY_worker_niceness": "0",  # at Ray's own 15, replicas yield to any other program, and a job has no lower to go
     "RAY_COLOR_PREFIX": "0",
+    "RAY_DEDUP_LOGS": "0",  # lines that differ only in a request id would be merged
     "RAY_task_events_report_interval_ms": "0",
     "RAY_enable_metrics_collection": "0",
     "RAY_SERVE_METRICS_EXPORT_INTERVAL_MS": "5000",
-    **(HAPROXY_MODE if sys.platform == "linux" else {}),
 }
 """The operator's own environment comes before these."""
 
@@ -56,15 +55,17 @@ SIDE_PORTS = [
     "RAY_SERVE_HAPROXY_METRICS_PORT",
 ]
 
+TLS_FILES = ["RAY_TLS_CA_CERT", "RAY_TLS_SERVER_CERT", "RAY_TLS_SERVER_KEY"]
 
-def ray_environment(folder: Path) -> dict[str, str]:
+
+def ray_environment(folder: Path, *, haproxy: bool, token: str | None = None) -> dict[str, str]:
     """`folder` is private to this run, and its path is short enough for Unix sockets below it."""
     # Without this file in its home, Ray asks cloud metadata addresses where it runs, even with usage stats off.
     (folder / "ray_bootstrap_config.yaml").write_text("{}\n")
     private = {
         "HOME": folder,
         "RAY_TMPDIR": folder,  # Ray makes a folder below it, which it opens to every user
-        "RAY_AUTH_TOKEN": secrets.token_hex(32),
+        "RAY_AUTH_TOKEN": token or secrets.token_hex(32),
         **dict(zip(SIDE_PORTS, free_ports(len(SIDE_PORTS)), strict=True)),
         "RAY_SERVE_HAPROXY_CONFIG_FILE_LOC": folder / "haproxy.cfg",
         "RAY_SERVE_HAPROXY_SOCKET_PATH": folder / "admin",
@@ -73,9 +74,11 @@ def ray_environment(folder: Path) -> dict[str, str]:
         "RAY_SERVE_HAPROXY_SERVER_STATE_BASE": folder,
         "RAY_SERVE_HAPROXY_SERVER_STATE_FILE": folder / "server-state",
     }
+    # Ray's processes work in `folder`, where a relative path would mean another file.
+    private |= {name: Path(os.environ[name]).absolute() for name in TLS_FILES if os.environ.get(name)}
     caches = {"XDG_CACHE_HOME": str(Path.home() / ".cache")}  # the hub's cache stays where it was
     fixed = SAFETY | HAPROXY_SAFETY | {name: str(value) for name, value in private.items()}
     # HAProxy refuses to start unless it may open two files for each connection, and about 2,100 more.
     _, files = resource.getrlimit(resource.RLIMIT_NOFILE)
     fitted = {"RAY_SERVE_HAPROXY_MAXCONN": str(max(256, (files - 2200) // 2))} if 0 < files < 10_400 else {}
-    return TUNING | caches | fitted | dict(os.environ) | fixed
+    return TUNING | (HAPROXY_MODE if haproxy else {}) | caches | fitted | dict(os.environ) | fixed

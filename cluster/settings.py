@@ -37,6 +37,11 @@ class Settings(BaseSettings, MemorySettings, ModelSettings):
     def _absolute_model(cls, name: str) -> str:
         return str(Path(name).resolve()) if Path(name).is_dir() else name
 
+    @field_validator("artifacts_uri")
+    @classmethod
+    def _absolute_folder(cls, uri: str | None) -> str | None:
+        return str(Path(uri).expanduser().absolute()) if uri and "://" not in uri else uri
+
     @field_validator("domain_encoders")
     @classmethod
     def _absolute_models(cls, names: dict[str, str]) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """Starts and stops one instance. Ray runs in a child, so that whichever of the two is killed, the other cleans up."""
 
+import os
 import pickle
 import signal
 import subprocess
@@ -14,11 +15,12 @@ from typing import NoReturn
 
 from cluster.data_folder import own
 from cluster.instance import FOLDER_PREFIX, Instance
+from cluster.membership import Membership, check_membership, exported
 from cluster.ports import claim_port, free_ports
 from cluster.ray_environment import ray_environment
-from cluster.serve_config import read_config
+from cluster.serve_config import ServeConfig, read_config
 from cluster.settings import Settings
-from cluster.tls import TlsPort, check_listening, check_tagger_link
+from cluster.tls import HAPROXY, TlsPort, check_listening, check_tagger_link
 from memory.errors import SetupError
 from memory.vectors.lite import sharing_lite
 
@@ -31,6 +33,15 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 class Server:
     instance: Instance
     node: subprocess.Popen[bytes]
+
+    def start(self, settings: Settings, plan: ServeConfig | Membership) -> None:
+        assert self.node.stdin
+        with suppress(BrokenPipeError):
+            self.node.stdin.write(pickle.dumps((settings, plan, self.instance)))
+        while not (self.instance.folder / READY_FILE).exists():
+            if self.node.poll() is not None:
+                raise SetupError("The service could not start; the cause is above.")
+            time.sleep(0.05)
 
     def wait(self) -> NoReturn:
         """A stop signal ends the wait with KeyboardInterrupt."""
@@ -50,21 +61,40 @@ def serving(settings: Settings, config_path: Path, say: Callable[[str], None]) -
         tls = TlsPort(host, port, free_ports(1)[0], settings.tls_cert, settings.tls_key)
         config.http_options |= {"host": "127.0.0.1", "port": tls.inner_port}
     url = _url("http", config.http_options["host"], config.http_options["port"])
+    tls_url = _url("https", host, port) if tls else None
+
+    def environment(folder: Path) -> dict[str, str]:
+        plain = ray_environment(folder, haproxy=sys.platform == "linux")
+        return tls.added_to(plain, folder) if tls else plain
+
     with (
         own(settings.data_dir),
         claim_port(host, port),
-        _node(settings.data_dir, url, tls) as server,
+        _node(settings.data_dir, environment, url, tls_url) as server,
         sharing_lite(settings, server.instance.folder) as settings,
     ):
         _prepare(settings, say)  # meanwhile the node imports Ray
         say("Starting Ray Serve")
-        assert server.node.stdin
-        with suppress(BrokenPipeError):
-            server.node.stdin.write(pickle.dumps((settings, config, server.instance)))
-        while not (server.instance.folder / READY_FILE).exists():
-            if server.node.poll() is not None:
-                raise SetupError("The service could not start; the cause is above.")
-            time.sleep(0.05)
+        server.start(settings, config)
+        yield server
+
+
+@contextmanager
+def joining(settings: Settings, membership: Membership, say: Callable[[str], None]) -> Iterator[Server]:
+    """Is a node of a larger cluster for the length of the block. `serve deploy` puts the application on it."""
+    from cluster.preparation import prepare_models
+
+    _on_stop_signal(_interrupt)
+    check_membership(settings, membership)
+
+    def environment(folder: Path) -> dict[str, str]:
+        haproxy, token = os.environ.get(HAPROXY) == "1", os.environ["RAY_AUTH_TOKEN"]
+        return ray_environment(folder, haproxy=haproxy, token=token) | exported(settings)
+
+    url = _url("http", "127.0.0.1", settings.port)
+    with own(settings.data_dir), _node(settings.data_dir, environment, url) as server:
+        prepare_models(settings, say)
+        server.start(settings, membership)
         yield server
 
 
@@ -83,20 +113,20 @@ def _prepare(settings: Settings, say: Callable[[str], None]) -> None:
 
 
 @contextmanager
-def _node(data_dir: Path, url: str, tls: TlsPort | None) -> Iterator[Server]:
+def _node(
+    data_dir: Path, environment: Callable[[Path], dict[str, str]], url: str, tls_url: str | None = None
+) -> Iterator[Server]:
     folder = Path(tempfile.mkdtemp(prefix=FOLDER_PREFIX, dir="/tmp")).resolve()  # TMPDIR may be too long for sockets
-    environment = ray_environment(folder)
     # Ray puts the working folder on its workers' import path, where the user's own `models` would hide ours.
     node = subprocess.Popen(
         [sys.executable, "-m", "cluster.node"],
         cwd=folder,
-        env=tls.added_to(environment, folder) if tls else environment,
+        env=environment(folder),
         stdin=subprocess.PIPE,
         stdout=sys.stderr,
         bufsize=0,
         start_new_session=True,
     )
-    tls_url = _url("https", tls.host, tls.port) if tls else None
     instance = Instance(url=url, tls_url=tls_url, data_dir=data_dir.resolve(), folder=folder, session=node.pid)
     try:
         instance.write()

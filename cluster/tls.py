@@ -10,7 +10,7 @@ from cluster.settings import Settings
 from memory.errors import SetupError
 from memory.transport.links import check_host, check_url
 
-_HAPROXY = "RAY_SERVE_ENABLE_HA_PROXY"
+HAPROXY = "RAY_SERVE_ENABLE_HA_PROXY"
 _SECTIONS = "RAY_SERVE_HAPROXY_BALANCE_ALGORITHM"
 
 
@@ -25,7 +25,7 @@ class TlsPort:
     key: Path
 
     def added_to(self, environment: dict[str, str], folder: Path) -> dict[str, str]:
-        if environment.get(_HAPROXY) != "1":
+        if environment.get(HAPROXY) != "1":
             raise SetupError("TLS on the HTTP port needs Serve's HAProxy mode, on Linux. Use a reverse proxy instead.")
         # HAProxy looks for the key beside the certificate, and the operator's paths stay out of its config.
         (folder / "tls.pem").symlink_to(self.cert)
@@ -66,6 +66,6 @@ def check_tagger_link(settings: Settings) -> None:
 
 def check_node_links(settings: Settings, addresses: Iterable[str]) -> None:
     """Ray's TLS covers its gRPC. HAProxy speaks plain HTTP to replicas, wherever they are."""
-    if os.environ.get("RAY_USE_TLS", "").lower() not in ("1", "true") or os.environ.get(_HAPROXY) == "1":
+    if os.environ.get("RAY_USE_TLS", "").lower() not in ("1", "true") or os.environ.get(HAPROXY) == "1":
         for address in addresses:
-            check_host(settings, "Ray", address, f"Set RAY_USE_TLS=1 and leave {_HAPROXY} off", SetupError)
+            check_host(settings, "Ray", address, f"Set RAY_USE_TLS=1 and leave {HAPROXY} off", SetupError)

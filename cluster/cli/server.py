@@ -37,6 +37,35 @@ def up(
 
 
 @app.command()
+def node(
+    address: Annotated[str, typer.Option(help="This machine's IP address, as the other nodes reach it.")],
+    head: Annotated[bool, typer.Option("--head", help="Start a new cluster.")] = False,
+    join: Annotated[
+        str | None, typer.Option(metavar="IP", help="Join the cluster of the head at this address.")
+    ] = None,
+    gpus: Annotated[int | None, typer.Option(min=0, help="How many GPUs to offer. Default: all.")] = None,
+    ray_port: Annotated[int, typer.Option(min=1, max=65535, help="The head's port for the other nodes.")] = 8421,
+    dashboard_port: Annotated[int, typer.Option(min=1, max=65535, help="The head's port for `serve deploy`.")] = 8265,
+    data_dir: DataDir = None,
+) -> None:
+    """Run one node of a Ray cluster in the foreground, until Ctrl-C.
+
+    Start the head, join the others, and then run `serve deploy ray_config.yaml` on the head. See docs/operations.md.
+    """
+    from cluster.membership import Membership
+    from cluster.settings import load_settings
+    from cluster.supervisor import joining
+
+    if head == bool(join):
+        raise typer.BadParameter("Give either --head or --join.")
+    membership = Membership(address, join, ray_port, dashboard_port, gpus)
+    with suppress(KeyboardInterrupt), joining(load_settings(data_dir=data_dir), membership, say) as server:
+        say(f"The node is ready, in the cluster at {membership.ray_address}")
+        server.wait()
+    say("Stopped.")
+
+
+@app.command()
 def reindex(data_dir: DataDir = None) -> None:
     """Embed every memory again, after a change of encoder.
 
