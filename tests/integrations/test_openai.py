@@ -6,6 +6,7 @@ import socket
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import httpx
 import openai
 import pytest
 
@@ -150,3 +151,25 @@ def test_the_chats_own_error_is_raised_and_nothing_is_remembered(llm, memory, we
     with pytest.raises(openai.BadRequestError):
         with_memory(llm.client(), "ana", memory=memory).chat.completions.create(model="missing", messages=MOVED)
     assert web.memories() == []
+
+
+def test_what_an_outage_held_up_is_sent_with_the_next_chat(llm, url, key, web):
+    down = [True]
+
+    def unless_down(request):
+        if down:
+            raise httpx.ConnectError("down")
+
+    memory = Mnemoray(url, key, retries=0, event_hooks={"request": [unless_down]})
+    completions = with_memory(llm.client(), "ana", memory=memory, wait_s=60).chat.completions
+    completions.create(model="m", messages=MOVED)
+    assert web.memories() == []
+    down.clear()
+    completions.create(model="m", messages=[{"role": "user", "content": "I am allergic to peanuts."}])
+    assert [kept["value"] for kept in web.memories()] == ["Porto", "peanuts"]
+
+
+def test_a_nul_in_the_history_does_not_end_the_remembering(llm, memory, web):
+    history = [{"role": "user", "content": "What is \0 in C?"}, {"role": "assistant", "content": REPLY}, *MOVED]
+    with_memory(llm.client(), "ana", memory=memory, wait_s=60).chat.completions.create(model="m", messages=history)
+    assert web.values("residence") == ["Porto"] and llm.seen == [history]

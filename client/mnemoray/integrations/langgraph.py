@@ -8,6 +8,7 @@ from typing import Any
 from langgraph.store.base import BaseStore, GetOp, Item, Op, PutOp, Result, SearchItem, SearchOp, get_text_at_path
 
 from mnemoray import Mnemoray
+from mnemoray.wire.fields import sendable
 from mnemoray.wire.items import USER_NAMESPACES, ItemResult
 
 _TEXTS_INDEXED, _CHARS_INDEXED = 100, 8000
@@ -58,8 +59,7 @@ class MnemorayStore(BaseStore):
         _require_json(value, "value")
         paths = self._index if op.index is None else op.index or ()
         texts = [text for path in paths for text in get_text_at_path(value, path)][:_TEXTS_INDEXED]
-        readable = [text[:_CHARS_INDEXED].encode(errors="replace").decode().replace("\0", " ") for text in texts]
-        return {"value": value, "texts": readable}
+        return {"value": value, "texts": [sendable(text[:_CHARS_INDEXED]) for text in texts]}
 
 
 def _require_json(value: Any, where: str) -> None:

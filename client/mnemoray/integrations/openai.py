@@ -3,9 +3,10 @@
 import asyncio
 import logging
 import threading
+from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any, Self, TypeVar
 from uuid import uuid4
@@ -13,7 +14,8 @@ from uuid import uuid4
 from openai import AsyncOpenAI, OpenAI
 
 from mnemoray import Mnemoray, MnemorayError
-from mnemoray.wire.fields import MAX_ITEMS, MAX_QUERY_CHARS, MAX_TEXT_CHARS
+from mnemoray.errors import UnavailableError
+from mnemoray.wire.fields import MAX_ITEMS, MAX_QUERY_CHARS, MAX_TEXT_CHARS, sendable
 
 Client = TypeVar("Client", OpenAI, AsyncOpenAI)
 _log = logging.getLogger("mnemoray")
@@ -51,6 +53,9 @@ class _Conversation:
     timezone: str | None
     max_tokens: int
     wait_s: float
+    _unsent: deque[tuple[list[dict[str, str]], str]] = field(default_factory=deque)
+    """Turns with their Idempotency-Key, oldest first. Those that an outage holds up go before the next."""
+    _sending: threading.Lock = field(default_factory=threading.Lock)
 
     def context(self, messages: list[Any]) -> Future[str | None]:
         def fetch() -> str:
@@ -62,11 +67,20 @@ class _Conversation:
         return _in_background(fetch, "The chat goes on without its memory")
 
     def remember(self, messages: list[Any], reply: str | None) -> Future[str | None]:
-        def store() -> None:
-            if turns := _turns([*messages, {"role": "assistant", "content": reply}])[-MAX_ITEMS:]:
-                self.memory.remember(self.user_id, turns, session_id=self.session_id, timezone=self.timezone)
+        if turns := _turns([*messages, {"role": "assistant", "content": reply}])[-MAX_ITEMS:]:
+            self._unsent.append((turns, uuid4().hex))
+        return _in_background(self._send, "The chat was not remembered")
 
-        return _in_background(store, "The chat was not remembered")
+    def _send(self) -> None:
+        options: dict[str, Any] = {"session_id": self.session_id, "timezone": self.timezone}
+        with self._sending:
+            while self._unsent:
+                turns, key = self._unsent.popleft()
+                try:
+                    self.memory.remember(self.user_id, turns, idempotency_key=key, **options)
+                except UnavailableError:
+                    self._unsent.appendleft((turns, key))
+                    raise
 
     def result(self, future: Future[str | None]) -> str | None:
         wait([future], self.wait_s)
@@ -119,7 +133,9 @@ class _Listening:
 
     def __init__(self, stream: Any, conversation: _Conversation, messages: list[Any]) -> None:
         self._stream, self._conversation, self._messages = stream, conversation, messages
-        self._asked, self._pieces, self._ended = conversation.remember(messages, None), list[str](), False
+        self._pieces: list[str] = []
+        self._kept: Future[str | None] | None = None
+        conversation.remember(messages, None)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._stream, name)
@@ -130,16 +146,9 @@ class _Listening:
         return chunk
 
     def _end(self) -> Future[str | None]:
-        """Remembers the reply once, after the words that it answers."""
-        if not self._ended:
-            self._ended, asked, reply = True, self._asked, "".join(self._pieces)
-
-            def follow() -> None:
-                asked.result()
-                self._conversation.remember(self._messages, reply).result()
-
-            self._asked = _in_background(follow, "The reply was not remembered")
-        return self._asked
+        """Remembers the reply, once."""
+        self._kept = self._kept or self._conversation.remember(self._messages, "".join(self._pieces))
+        return self._kept
 
 
 class _Stream(_Listening):
@@ -213,7 +222,7 @@ def _turns(messages: list[Any]) -> list[dict[str, str]]:
         if isinstance(content, list | tuple):
             content = "\n".join(filter(None, (_field(part, "text") for part in content)))
         if role in ("user", "assistant") and isinstance(content, str) and content:
-            turns.append({"role": role, "content": content[:MAX_TEXT_CHARS]})
+            turns.append({"role": role, "content": sendable(content[:MAX_TEXT_CHARS])})
     return turns
 
 

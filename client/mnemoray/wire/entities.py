@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
-from mnemoray.wire.fields import MAX_ITEMS, Id, Ids, Query, Request, Response, Time, example
+from mnemoray.wire.fields import MAX_ITEMS, Id, Ids, Question, Request, Response, Time, example
 from mnemoray.wire.memories import Memory
 from mnemoray.wire.people import Person
 
@@ -137,7 +137,7 @@ class Resolve(Request):
     model_config = example(user_id="ana", text="my iPhone 14")
 
     user_id: Id
-    text: Query = Field(pattern=r"\S")
+    text: Question
 
 
 class Candidate(Entity):

@@ -17,6 +17,11 @@ def plain(text: str) -> str:
     return text
 
 
+def sendable(text: str) -> str:
+    """Without the NULs and lone surrogates for which a whole request would be refused."""
+    return text.encode(errors="replace").decode().replace("\0", " ")
+
+
 def _filled(text: str) -> str:
     if not text.strip():
         raise ValueError("is blank; give it a value")
@@ -46,6 +51,7 @@ def _iso(value: Any) -> datetime:
 Text = Annotated[str, Field(max_length=MAX_TEXT_CHARS), AfterValidator(plain)]
 Words = Annotated[Text, AfterValidator(_filled)]
 Query = Annotated[str, Field(max_length=MAX_QUERY_CHARS), AfterValidator(plain)]
+Question = Annotated[Query, AfterValidator(_filled), Field(json_schema_extra={"pattern": r"\S"})]
 Value = Annotated[str, Field(max_length=2000), AfterValidator(plain), AfterValidator(_filled)]
 Id = Annotated[str, Field(min_length=1, max_length=512), AfterValidator(plain), AfterValidator(_filled)]
 Ids = Annotated[list[Id], Field(max_length=100)]

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from mnemoray.wire.fields import Id, Query, Request, Response, Time, Zone, example
+from mnemoray.wire.fields import Id, Question, Request, Response, Time, Zone, example
 from mnemoray.wire.recall import Filters
 
 GRANT_TYPE = "mnemoray-grant+jwt"
@@ -111,7 +111,7 @@ class Grants(Response):
 class GrantedRecall(Request):
     model_config = example(query="What am I allergic to?")
 
-    query: Query = Field(pattern=r"\S")
+    query: Question
     limit: int = Field(10, ge=1, le=100)
     as_of: Time | None = None
     timezone: Zone | None = None

@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import Field, field_validator
 
 from mnemoray.wire.entities import Entity
-from mnemoray.wire.fields import MAX_ITEMS, Id, Ids, Query, Request, Response, Time, Zone, example
+from mnemoray.wire.fields import MAX_ITEMS, Id, Ids, Query, Question, Request, Response, Time, Zone, example
 from mnemoray.wire.memories import Memory, MemoryKind
 
 
@@ -32,7 +32,7 @@ class Recall(Request):
     model_config = example(user_id="ana", query="Where do I live?")
 
     user_id: Id
-    query: Query = Field(pattern=r"\S")
+    query: Question
     limit: int = Field(10, ge=1, le=MAX_ITEMS)
     as_of: Time | None = None
     timezone: Zone | None = None
