@@ -1,21 +1,43 @@
 """The routes that mem0's own client calls, given `host="…/mem0"`. They are left out of /openapi.json."""
 
+from collections.abc import Callable, Coroutine
 from typing import Annotated, Any
 
-from fastapi import Query
+from fastapi import APIRouter, Query, Response
+from fastapi import Request as HttpRequest
+from fastapi.exceptions import RequestValidationError
 
-from deployments.routing import new_router
+from deployments import problems
+from deployments.routing import Route
 from memory.access.caller import Caller
 from memory.engine import Engine
 from memory.erasure.erasing import begin_erasure
+from memory.errors import MnemorayError
 from memory.mem0 import requests, translation
 from memory.validation import validated
 from memory.writing.editing import delete_memory
 from mnemoray.wire.erasures import Erase
 from mnemoray.wire.fields import Request
 
-router = new_router("mem0", prefix="/mem0")
-router.include_in_schema = False
+
+class _PlainErrors(Route):
+    """mem0's client reads an error's `detail` only if it comes as `application/json`."""
+
+    def get_route_handler(self) -> Callable[[HttpRequest], Coroutine[Any, Any, Response]]:
+        handler = super().get_route_handler()
+
+        async def handled(request: HttpRequest) -> Response:
+            try:
+                return await handler(request)
+            except (MnemorayError, RequestValidationError) as error:
+                response = await problems.handle(request, error)
+                response.headers["Content-Type"] = "application/json"
+                return response
+
+        return handled
+
+
+router = APIRouter(prefix="/mem0", route_class=_PlainErrors, include_in_schema=False)
 
 
 @router.get("/v1/ping/")
@@ -62,6 +84,16 @@ def mem0_delete(engine: Engine, caller: Caller, memory_id: str, no_options: Anno
 @router.get("/v1/memories/{memory_id}/history/")
 def mem0_history(engine: Engine, caller: Caller, memory_id: str) -> Any:
     return translation.changes(engine, caller, memory_id)
+
+
+@router.put("/v1/batch/")
+def mem0_update_batch(engine: Engine, caller: Caller, body: requests.BatchUpdate) -> Any:
+    return translation.update_batch(engine, caller, body)
+
+
+@router.delete("/v1/batch/")
+def mem0_delete_batch(engine: Engine, caller: Caller, body: requests.BatchDelete) -> Any:
+    return translation.delete_batch(engine, caller, body)
 
 
 @router.get("/v1/entities/")

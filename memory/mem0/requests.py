@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from mnemoray.wire.fields import MAX_ITEMS, Id, Query, Request, Words
+from mnemoray.wire.fields import MAX_ITEMS, Id, Question, Request, Words
 from mnemoray.wire.remember import Message
 
 
@@ -35,9 +35,10 @@ class Selection(Request):
 
 
 class Search(Selection):
-    query: Query = Field(pattern=r"\S")
+    query: Question
     top_k: int = Field(10, ge=1, le=MAX_ITEMS)
     rerank: bool = False
+    fields: list[Id] | None = Field(None, max_length=100)
     keyword_search: Literal[True] = True
 
 
@@ -63,3 +64,19 @@ class DeleteAll(Scope):
 class Update(Request):
     text: Words | None = None
     metadata: dict[str, Any] | None = None
+
+
+class Named(Request):
+    memory_id: Id
+
+
+class NamedUpdate(Named, Update):
+    pass
+
+
+class BatchDelete(Request):
+    memories: list[Named] = Field(max_length=MAX_ITEMS)
+
+
+class BatchUpdate(Request):
+    memories: list[NamedUpdate] = Field(max_length=MAX_ITEMS)

@@ -2,6 +2,7 @@
 
 import ast
 import math
+from contextlib import suppress
 from datetime import UTC, datetime
 from itertools import chain
 from typing import Any
@@ -10,7 +11,7 @@ from memory.access.caller import Caller
 from memory.access.directory import id_of, reachable_epochs
 from memory.audit.history import history
 from memory.engine import Engine
-from memory.errors import InvalidError
+from memory.errors import InvalidError, NotFoundError
 from memory.listing import Kept, get_memory, present, shown
 from memory.mem0 import requests
 from memory.mem0.filters import Test, read_filters
@@ -18,7 +19,7 @@ from memory.mem0.labels import METADATA, SCOPES, as_tags, categories, metadata_p
 from memory.recall.recall import recall
 from memory.snapshot import Snapshot
 from memory.validation import validated
-from memory.writing.editing import edit_memory
+from memory.writing.editing import delete_memory, edit_memory
 from memory.writing.forgetting import delete
 from memory.writing.forms import add_memories
 from memory.writing.remember import remember
@@ -60,6 +61,8 @@ def search(engine: Engine, caller: Caller, request: requests.Search) -> Json:
     asked.rerank = request.rerank
     found = recall(engine, caller, asked, keep=lambda memory: memory.status == "active" and meets(memory))
     results = [_shaped(m, user_id) | {"score": round((1 + math.tanh(m.score / 4)) / 2, 4)} for m in found.memories]
+    if request.fields:
+        results = [{name: result.get(name) for name in request.fields} for result in results]
     return {"results": results, "degraded": found.degraded}
 
 
@@ -82,12 +85,26 @@ def get(engine: Engine, caller: Caller, memory_id: str) -> Json:
 
 
 def update(engine: Engine, caller: Caller, memory_id: str, request: requests.Update) -> Json:
-    tags = None
-    if request.metadata is not None:
-        others = [tag for tag in get_memory(engine, caller, memory_id).tags if not tag.startswith(METADATA)]
-        tags = others + as_tags({"metadata": request.metadata})
-    memory = edit_memory(engine, caller, memory_id, validated(EditMemory, {"text": request.text, "tags": tags}))
+    memory = edit_memory(engine, caller, memory_id, _edit(engine, caller, memory_id, request))
     return _shaped(memory, _owner(engine, caller, memory_id)) | {"updated_at": engine.clock()}
+
+
+def update_batch(engine: Engine, caller: Caller, request: requests.BatchUpdate) -> Json:
+    """Every id and field is checked first, and then each memory has a transaction of its own."""
+    edits = [(one.memory_id, _edit(engine, caller, one.memory_id, one)) for one in request.memories]
+    for memory_id, _ in edits:
+        get_memory(engine, caller, memory_id)
+    for memory_id, edit in edits:
+        edit_memory(engine, caller, memory_id, edit)
+    return {"message": f"{len(edits)} memories are updated."}
+
+
+def delete_batch(engine: Engine, caller: Caller, request: requests.BatchDelete) -> Json:
+    ids = dict.fromkeys(get_memory(engine, caller, one.memory_id).id for one in request.memories)
+    for memory_id in ids:
+        with suppress(NotFoundError):  # It went with the statement of an earlier one.
+            delete_memory(engine, caller, memory_id)
+    return {"message": f"{len(ids)} memories are deleted."}
 
 
 def delete_all(engine: Engine, caller: Caller, request: requests.DeleteAll) -> Json:
@@ -130,6 +147,14 @@ def users(engine: Engine, caller: Caller, page: requests.Page) -> Json:
     names = (id_of(engine, engine.users.at_epoch(epoch)) for epoch in epochs[: page.page_size])
     results = [{"id": name, "name": name, "type": "user"} for name in names if name and name != SHARED_USER]
     return _paged(results, start + len(epochs), page) | {"count": len(results)}
+
+
+def _edit(engine: Engine, caller: Caller, memory_id: str, request: requests.Update) -> EditMemory:
+    tags = None
+    if request.metadata is not None:
+        others = [tag for tag in get_memory(engine, caller, memory_id).tags if not tag.startswith(METADATA)]
+        tags = others + as_tags({"metadata": request.metadata})
+    return validated(EditMemory, {"text": request.text, "tags": tags})
 
 
 def _selected(request: requests.Selection, *more: Json) -> tuple[str, Test]:

@@ -164,3 +164,24 @@ def test_users_are_those_of_the_key_and_can_be_erased(client, web, shared_app):
 def test_a_wrong_key_fails_in_the_constructor(client, mem0):
     with pytest.raises(ValueError, match="unknown or revoked"):
         mem0.MemoryClient(api_key="wrong", host=client.host)
+
+
+def test_a_batch_with_a_wrong_id_changes_nothing(client, shared_app):
+    notes = [{"role": "user", "content": note} for note in ("Bees", "Boats", "Chess")]
+    bees, boats, _ = ({"memory_id": added["id"]} for added in client.add(notes, infer=False, **ANA)["results"])
+    foreign = {"memory_id": shared_app.tenant().add("Rain")[0]["id"]}
+    for call, fields in ((client.batch_update, {"text": "Wasps"}), (client.batch_delete, {})):
+        with pytest.raises(import_module("mem0.exceptions").MemoryNotFoundError):
+            call([bees | fields, foreign | fields])
+    assert texts(client.get_all(filters=ANA)) == ["Bees", "Boats", "Chess"]
+    client.batch_update([bees | {"text": "Wasps"}, boats | {"metadata": {"n": 1}}])
+    found = client.search("x", filters=ANA | {"metadata": {"n": 1}}, fields=["memory"])
+    assert found["results"] == [{"memory": "Boats"}] and client.get(bees["memory_id"])["memory"] == "Wasps"
+    client.batch_delete([bees, boats, bees])
+    assert texts(client.get_all(filters=ANA)) == ["Chess"]
+
+
+def test_an_errors_message_is_its_detail(client, refused):
+    with refused("^top_k: ") as raised:
+        client.search("tea", filters=ANA, top_k=0)
+    assert raised.value.details["code"] == "invalid_request"
