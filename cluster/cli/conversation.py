@@ -1,4 +1,4 @@
-"""remember, recall and context."""
+"""remember, extract, recall and context."""
 
 import sys
 from typing import Annotated
@@ -10,10 +10,12 @@ from cluster.cli.output import describe, show, table, warn_if_degraded
 
 app = typer.Typer()
 
+Texts = Annotated[list[str], typer.Argument(help="What the user said, a message each; - reads standard input.")]
+
 
 @app.command()
 def remember(
-    texts: Annotated[list[str], typer.Argument(help="What the user said, a message each; - reads standard input.")],
+    texts: Texts,
     user: User,
     session: Session = None,
     timezone: Timezone = None,
@@ -26,11 +28,21 @@ def remember(
 
     Example: mnemoray remember -u ana "I moved to Porto last week."
     """
-    messages = [{"role": "user", "content": sys.stdin.read() if text == "-" else text} for text in texts]
+    messages = [{"role": "user", "content": text} for text in _read(texts)]
     result = connect(url, data_dir).remember(user, messages, session_id=session, timezone=timezone, tags=tags)
     warn_if_degraded(result.degraded)
     outcomes = [f"{message.outcome}: {message.reason}" for message in result.messages]
     show(result, as_json, [*outcomes, *(f"{memory.id}  {describe(memory)}" for memory in result.memories)])
+
+
+@app.command()
+def extract(texts: Texts, as_json: Json = False, url: Url = None, data_dir: DataDir = None) -> None:
+    """Show what `remember` would make of each text, and store nothing."""
+    found, lines = connect(url, data_dir).extract(_read(texts)), []
+    for result in found.results:
+        intent = f"; intent {result.intent} ({result.intent_confidence:.2f})" if result.intent else ""
+        lines += [f"{result.reason}{intent}", *(f"  {describe(memory)}" for memory in result.memories)]
+    show(found, as_json, lines)
 
 
 @app.command()
@@ -72,3 +84,7 @@ def context(
     result = connect(url, data_dir).context(user, query, session_id=session, max_tokens=max_tokens)
     warn_if_degraded(result.degraded)
     show(result, as_json, result.prompt.split("\n"))
+
+
+def _read(texts: list[str]) -> list[str]:
+    return [sys.stdin.read() if text == "-" else text for text in texts]

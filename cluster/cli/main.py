@@ -3,7 +3,7 @@
 import gc
 import sys
 from importlib import import_module
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
@@ -12,7 +12,7 @@ COMMANDS = {
     "server.app": ("up", "reindex"),
     "demo.app": ("demo",),
     "doctor.app": ("doctor",),
-    "conversation.app": ("remember", "recall", "context"),
+    "conversation.app": ("remember", "extract", "recall", "context"),
     "prediction.app": ("predict", "suggestions"),
     "importing.app": ("import",),
     "backups.app": ("export", "backup", "restore"),
@@ -65,7 +65,6 @@ class _OnDemand(TyperGroup):
 
 app = typer.Typer(
     cls=_OnDemand,
-    callback=lambda: None,  # Without one, Typer takes an app with no commands for a mistake.
     help="Long-term memory for AI agents. Start with `mnemoray demo`, then `mnemoray up`.",
     no_args_is_help=True,
     add_completion=False,
@@ -73,6 +72,19 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(import_module("importlib.metadata").version("mnemoray-server"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

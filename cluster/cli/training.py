@@ -114,9 +114,12 @@ def versions(model: Which, as_json: Json = False, url: Url = None, data_dir: Dat
 
 
 @app.command()
-def promote(model: Which, version: int, as_json: Json = False, url: Url = None, data_dir: DataDir = None) -> None:
-    """Serve a version, whatever its metrics. 0 is the bundled model."""
-    _show_versions(connect(url, data_dir).serve_version(model, version), as_json)
+def promote(model: Which, version: str, as_json: Json = False, url: Url = None, data_dir: DataDir = None) -> None:
+    """Serve a version, such as 3, tagger-v3 or bundled, whatever its metrics."""
+    number = "0" if version == "bundled" else version.removeprefix(f"{model}-").removeprefix("v")
+    if not number.isdecimal():
+        raise typer.BadParameter(f"give a version that `mnemoray training versions {model}` lists.")
+    _show_versions(connect(url, data_dir).serve_version(model, int(number)), as_json)
 
 
 @app.command()

@@ -31,6 +31,7 @@ def test_what_is_remembered_is_recalled_and_in_the_context(cli):
     assert cli("remember", "-u", "张三", "I live in Porto.", "--json")["messages"][0]["outcome"] == "stored"
     assert "Porto" in cli("recall", "-u", "张三", "Where do I live?")
     assert "Porto" in cli("context", "-u", "张三")
+    assert "user.residence = Oslo" in cli("extract", "I live in Oslo.")
 
 
 def test_a_memory_is_added_edited_traced_and_deleted(cli):

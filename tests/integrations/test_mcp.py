@@ -46,7 +46,7 @@ def test_a_key_alone_binds_a_user_who_has_no_memories_yet(url, memory, mode):
 
 
 def test_stdio_serves_the_configured_user(url, key, memory):
-    arguments = ["-m", "mnemoray.integrations.mcp", "--url", url, "--user", "ana"]
+    arguments = ["-m", "mnemoray.integrations.mcp_command", "--url", url, "--user", "ana"]
 
     async def run():
         server = StdioServerParameters(command=sys.executable, args=arguments, env={"MNEMORAY_API_KEY": key})

@@ -1,9 +1,6 @@
-"""Memory as MCP tools. Run as `mnemoray-mcp`, it serves them over stdio."""
+"""Memory as MCP tools."""
 
-import argparse
 import asyncio
-import os
-import sys
 from collections.abc import Awaitable, Callable
 from functools import cache
 from typing import Any
@@ -45,19 +42,6 @@ def serve_stdio(memory: Mnemoray, user_id: str | None) -> None:
     asyncio.run(serve())
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser("mnemoray-mcp", description="MCP over stdio. The key is MNEMORAY_API_KEY.")
-    parser.add_argument("--url", help="The server. Default: MNEMORAY_URL.")
-    parser.add_argument(
-        "--user", default=os.environ.get("MNEMORAY_USER_ID"), help="Default: MNEMORAY_USER_ID, else the key's own user."
-    )
-    options = parser.parse_args()
-    try:
-        serve_stdio(Mnemoray(options.url), options.user)
-    except MnemorayError as error:
-        sys.exit(f"Error: {error}")
-
-
 @cache
 def _tools() -> list[types.Tool]:
     return [
@@ -71,7 +55,3 @@ def _tools() -> list[types.Tool]:
         )
         for name, arguments in TOOLS.items()
     ]
-
-
-if __name__ == "__main__":
-    main()
