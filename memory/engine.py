@@ -47,6 +47,8 @@ class Engine:
 
     def part(self, build: Callable[["Engine"], T]) -> T:
         """The engine's one instance of something that a single feature needs, built at first use."""
+        if build in self._parts:  # An event loop must not wait while another part is built.
+            return self._parts[build]
         with self._parts_lock:
             if build not in self._parts:
                 self._parts[build] = build(self)

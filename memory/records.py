@@ -101,6 +101,8 @@ class Statement(Record, frozen=True, kw_only=True, tag="statement"):
     """Stored while the tagger was down."""
     previous: str | None = None
     """The turn before it, kept only until the tagger has read both."""
+    follows: str | None = None
+    """Until then too, the statement of the speaker's last turn, in case it asks to forget "that"."""
     writer_domains: frozenset[str] | None = None
     """Until then too, the domains of the key that wrote it, in case it asks to forget something."""
 

@@ -1,12 +1,14 @@
 """What an agent calls on every turn."""
 
+from functools import partial
 from typing import Annotated
 
-from fastapi import Query, Response
+from fastapi import Query, Request, Response
 
-from deployments.routing import IdempotencyKey, new_router
+from deployments.routing import IdempotencyKey, in_thread, new_router
+from deployments.together import Together
 from memory.access.caller import Caller
-from memory.context.context import context_json
+from memory.context.context import context_json, is_standing, warm_contexts
 from memory.context.preferences import preferences
 from memory.engine import Engine
 from memory.recall.recall import recall
@@ -20,9 +22,15 @@ router = new_router("conversation")
 
 
 @router.post("/context", response_model=Context)
-def get_context(engine: Engine, caller: Caller, body: GetContext) -> Response:
+async def get_context(http: Request, body: GetContext) -> Response:
     """What an agent should know, as a prompt of at most `max_tokens`."""
-    return Response(context_json(engine, caller, body), media_type="application/json")
+    engine, caller = http.app.state.engine, http.scope["caller"]
+    answer = await engine.part(_warm_contexts).run(caller.tenant, (caller, body)) if is_standing(body) else None
+    return Response(answer or await in_thread(context_json, engine, caller, body), media_type="application/json")
+
+
+def _warm_contexts(engine: Engine) -> Together[tuple[Caller, GetContext], bytes | None]:
+    return Together(partial(warm_contexts, engine))
 
 
 @router.post("/recall")

@@ -1,6 +1,7 @@
 """What an agent should know: critical memories always, important ones under a deadline, then whatever fits."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
@@ -8,7 +9,7 @@ from memory.access.caller import Caller
 from memory.context.prompt import Prompt
 from memory.context.tiers import Tiers
 from memory.context.tokens import estimate_tokens
-from memory.context.warm import warm
+from memory.context.warm import Place, kept, place, warm
 from memory.engine import Engine
 from memory.errors import UnavailableError
 from memory.freshness.tally import counted
@@ -26,10 +27,6 @@ _TOKENS_PER_HIT = 60
 _FEWEST_HITS = 8
 
 
-def context(engine: Engine, caller: Caller, request: GetContext) -> Context:
-    return Context.model_validate_json(context_json(engine, caller, request))
-
-
 def context_json(engine: Engine, caller: Caller, request: GetContext) -> bytes:
     """As JSON, as a warm one is kept. If SQL is down it is empty and degraded, so that an agent can still greet."""
     caller.require("read")
@@ -38,25 +35,56 @@ def context_json(engine: Engine, caller: Caller, request: GetContext) -> bytes:
         if user is None:
             return _json(Context(prompt="", tokens=0, memories=[]))
         caller = in_trials(engine, caller, request.user_id)
-        if request.session_id or (request.query or "").strip():
+        if not is_standing(request):
             built = _assemble(engine, caller, user, request, *_important(engine, caller, user, request))
             return counted(engine, user, _json(built))
         return counted(engine, user, standing_context(engine, caller, user, request))
     except UnavailableError:
-        engine.meter.count("failed_loads")
-        return _json(Context(prompt="", tokens=0, memories=[], degraded=["memory"]))
+        return _without_memory(engine)
+
+
+def is_standing(request: GetContext) -> bool:
+    """With no query and no session, the context depends only on the user's revision."""
+    return not (request.session_id or (request.query or "").strip())
+
+
+def warm_contexts(engine: Engine, asks: Sequence[tuple[Caller, GetContext]]) -> list[bytes | None]:
+    """Many standing contexts, for one trip to each store. None is left to `context_json`, to build or to refuse."""
+    refs = {}
+    for number, (caller, request) in enumerate(asks):
+        if "read" in caller.scopes and caller.reaches(
+            caller.tenant, ref := engine.users.ref(caller.tenant, request.user_id)
+        ):
+            refs[number] = ref
+    try:
+        users, places = engine.users.find_many(list(set(refs.values()))), {}
+        for number, (caller, request) in enumerate(asks):
+            if user := users.get(refs.get(number, "")):
+                places[number] = _place(engine, in_trials(engine, caller, request.user_id), user, request)
+    except UnavailableError:
+        return [_without_memory(engine) if number in refs else None for number in range(len(asks))]
+    answers: list[bytes | None] = [None] * len(asks)
+    for (number, at), answer in zip(places.items(), kept(engine, list(places.values())), strict=True):
+        answers[number] = answer and counted(engine, at.user, answer)
+    return answers
 
 
 def standing_context(engine: Engine, caller: Caller, user: User, request: GetContext) -> bytes:
-    """With no query and no session, it depends only on the user's revision."""
-
     def build() -> tuple[bytes, datetime | None]:
         built = _assemble(engine, caller, user, request, None, None, [])
         return _json(built), min((memory.expires_at for memory in built.memories if memory.expires_at), default=None)
 
+    return warm(engine, _place(engine, caller, user, request), build)
+
+
+def _place(engine: Engine, caller: Caller, user: User, request: GetContext) -> Place:
     domains, versions = sorted(caller.domains or ()), engine.policies.of(user.tenant).versions
-    asked = request.max_tokens, request.timezone, domains, versions, sorted(caller.withheld)
-    return warm(engine, user, "context", asked, build)
+    return place(user, "context", (request.max_tokens, request.timezone, domains, versions, sorted(caller.withheld)))
+
+
+def _without_memory(engine: Engine) -> bytes:
+    engine.meter.count("failed_loads")
+    return _json(Context(prompt="", tokens=0, memories=[], degraded=["memory"]))
 
 
 def _important(

@@ -4,7 +4,7 @@ import numpy as np
 
 from memory.access.caller import Caller
 from memory.context.tiers import Standing
-from memory.context.warm import warm
+from memory.context.warm import place, warm
 from memory.engine import Engine
 from memory.records import Fact
 from memory.snapshot import Snapshot
@@ -26,7 +26,9 @@ def warm_preferences(engine: Engine, caller: Caller, user: User) -> Preferences:
             }
         return Preferences(**means).model_dump_json().encode(), None
 
-    return Preferences.model_validate_json(warm(engine, user, "preferences", sorted(caller.domains or ()), build))
+    return Preferences.model_validate_json(
+        warm(engine, place(user, "preferences", sorted(caller.domains or ())), build)
+    )
 
 
 def _mean(snapshot: Snapshot, caller: Caller, facts: list[Fact]) -> list[float] | None:

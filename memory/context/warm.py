@@ -2,10 +2,12 @@
 
 import random
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
+from cryptography.exceptions import InvalidTag
 from msgspec import Struct
 
 from memory.engine import Engine
@@ -25,29 +27,45 @@ class _Warm(Struct, array_like=True):
     packed: bytes
 
 
-def warm(
-    engine: Engine, user: User, kind: str, asked: object, build: Callable[[], tuple[bytes, datetime | None]]
-) -> bytes:
+class Place(NamedTuple):
+    """Where one answer is kept."""
+
+    user: User
+    name: str
+    variant: str
+
+
+def place(user: User, kind: str, asked: object) -> Place:
+    variant = user.sealer.digest(user.ref, asked)
+    return Place(user, f"{kind}:{int(variant, 16) % _VARIANTS}", variant)
+
+
+def kept(engine: Engine, places: Sequence[Place]) -> list[bytes | None]:
+    try:
+        found = engine.volatile.get_many([(each.user.epoch, each.name) for each in places])
+    except UnavailableError:
+        return [None] * len(places)
+    now = engine.clock()
+    return [sealed and _still_good(each, sealed, now) for each, sealed in zip(places, found, strict=True)]
+
+
+def warm(engine: Engine, at: Place, build: Callable[[], tuple[bytes, datetime | None]]) -> bytes:
     """`build` gives the answer, and when it stops being true though nothing is written, if ever."""
-    variant, now = user.sealer.digest(asked), engine.clock()
-    name = f"{kind}:{int(variant, 16) % _VARIANTS}"
-
-    def kept() -> bytes | None:
-        with suppress(UnavailableError):
-            if sealed := engine.volatile.get(user.epoch, name):
-                held: _Warm = user.open(sealed, name, _Warm)
-                if (held.revision, held.variant) == (user.revision, variant) and now < held.until:
-                    return zlib.decompress(held.packed)
-        return None
-
-    if answer := kept():
-        return answer
-    with engine.users.read(user) as snapshot:  # A stampede queues here, and all but the first find it kept.
-        if answer := kept():
+    with engine.users.turn(at.user):  # A stampede queues here, and all but the first find it kept.
+        if answer := kept(engine, [at])[0]:
             return answer
-        answer, until = build()
+        with engine.users.read(at.user) as snapshot:
+            answer, until = build()
         life = LIFE * random.uniform(1 - _JITTER, 1 + _JITTER)
-        held = _Warm(snapshot.revision, variant, until or now + life, zlib.compress(answer, 3))
+        held = _Warm(snapshot.revision, at.variant, until or engine.clock() + life, zlib.compress(answer, 3))
         with suppress(UnavailableError):
-            engine.volatile.put(user.epoch, name, user.seal(held, name), life.total_seconds())
+            engine.volatile.put(at.user.epoch, at.name, at.user.seal(held, at.name), life.total_seconds())
     return answer
+
+
+def _still_good(at: Place, sealed: bytes, now: datetime) -> bytes | None:
+    with suppress(InvalidTag):
+        held: _Warm = at.user.open(sealed, at.name, _Warm)
+        if (held.revision, held.variant) == (at.user.revision, at.variant) and now < held.until:
+            return zlib.decompress(held.packed)
+    return None

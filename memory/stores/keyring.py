@@ -1,9 +1,9 @@
 """The key store: master key -> root key -> one random key for each user."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
-from sqlalchemy import Column, MetaData, Table, select
+from sqlalchemy import Column, MetaData, Table, bindparam, select
 
 from memory.clock import utc_now
 from memory.errors import SetupError
@@ -32,6 +32,7 @@ user_keys = Table(
     Column("epoch", Hex, primary_key=True),
     Column("wrapped", Blob, nullable=False),
 )
+_WRAPPED = select(user_keys).where(user_keys.c.epoch.in_(bindparam("epochs", expanding=True)))
 
 
 def has_root(database: Database) -> bool:
@@ -65,8 +66,11 @@ class Keyring:
             connection.execute(user_keys.insert().values(epoch=epoch, wrapped=self.root.seal(os.urandom(32), epoch)))
 
     def find(self, epoch: str) -> Sealer | None:
-        row = self.database.row(select(user_keys.c.wrapped).where(user_keys.c.epoch == epoch))
-        return Sealer(self.root.open(row.wrapped, epoch), self.cipher) if row else None
+        return self.find_many([epoch]).get(epoch)
+
+    def find_many(self, epochs: Collection[str]) -> dict[str, Sealer]:
+        rows = self.database.rows(_WRAPPED, {"epochs": epochs})
+        return {epoch: Sealer(self.root.open(wrapped, epoch), self.cipher) for epoch, wrapped in rows}
 
     def destroy(self, epoch: str) -> None:
         with self.database.transaction() as connection:

@@ -2,8 +2,8 @@
 
 import secrets
 import threading
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
 
 from cachetools import LFUCache, TTLCache
@@ -25,6 +25,7 @@ from memory.stores.walls import within
 
 _LIVE = select(users.c.ref, users.c.tenant, users.c.epoch, users.c.revision).where(users.c.ended_at.is_(None))
 _BY_REF = _LIVE.where(users.c.ref == bindparam("key"))
+_BY_REFS = _LIVE.where(users.c.ref.in_(bindparam("key", expanding=True)))
 _BY_EPOCH = _LIVE.where(users.c.epoch == bindparam("key"))
 _BY_RECORD = _LIVE.where(users.c.epoch == records.c.owner, records.c.id == bindparam("key"))
 _LOCK = _BY_EPOCH.add_columns(users.c.unchained_since).with_for_update()
@@ -60,6 +61,11 @@ class Users:
             raise NotFoundError("This key is confined to another user.")
         return self._checked(_BY_REF, ref)
 
+    def find_many(self, refs: Sequence[str]) -> dict[str, User]:
+        """By their refs, which the caller must be known to reach."""
+        found = self._all_checked(_BY_REFS, refs) if len(refs) != 1 else self._all_checked(_BY_REF, refs[0])
+        return {user.ref: user for user in found}
+
     def ensure(self, caller: Caller, user_id: str) -> User:
         user = self.find(caller, user_id)
         if user is None:
@@ -79,21 +85,25 @@ class Users:
         """For background work, which has no caller."""
         return self._checked(_BY_EPOCH, epoch)
 
+    def turn(self, user: User) -> AbstractContextManager[object]:
+        """The lock that `read` holds, without loading anything."""
+        return self._snapshot(user).lock
+
     @contextmanager
     def read(self, user: User | None) -> Iterator[Snapshot]:
         """Holds the user's lock, so a stampede loads once. Call no model or endpoint inside."""
         if user is None:
             yield Snapshot()
             return
-        with self._cache_lock:
-            snapshot = self._snapshots.get(user.epoch)
-            if snapshot is None:
-                snapshot = self._snapshots[user.epoch] = Snapshot()
+        snapshot = self._snapshot(user)
         with snapshot.lock, within(user.tenant, user.epoch):
             if snapshot.revision < user.revision:
                 rows = self._database.rows(CHANGED_SINCE, {"owner": user.epoch, "since": snapshot.revision})
                 load_rows(snapshot, user, rows, user.revision)
                 self._weigh(user, snapshot)
+            # The row is not sealed, so whoever can write SQL could point their own id at another's records.
+            if snapshot.records and self.ref(user.tenant, snapshot.profile.user_id) != user.ref:
+                raise NotFoundError("These records are not this user's. The database has been altered.")
             yield snapshot
 
     @contextmanager
@@ -124,16 +134,28 @@ class Users:
             self._snapshots.pop(epoch, None)
 
     def _checked(self, query: Select, key: str) -> User | None:
-        row = self._database.row(query, {"key": key})
-        if row is None:
-            return None
-        ref, tenant, epoch, revision = row
+        return next(iter(self._all_checked(query, key)), None)
+
+    def _all_checked(self, query: Select, key: str | Sequence[str]) -> list[User]:
+        rows = self._database.rows(query, {"key": key})
         with self._cache_lock:
-            sealer = self._sealers.get(epoch)
-        if sealer is None and (sealer := self._keyring.find(epoch)):
+            sealers = {epoch: self._sealers.get(epoch) for _, _, epoch, _ in rows}
+        if missing := [epoch for epoch, sealer in sealers.items() if sealer is None]:
+            sealers |= (found := self._keyring.find_many(missing))
             with self._cache_lock:
-                self._sealers[epoch] = sealer
-        return User(ref, tenant, epoch, revision, sealer) if sealer else None
+                self._sealers.update(found)
+        return [
+            User(ref, tenant, epoch, revision, sealer)
+            for ref, tenant, epoch, revision in rows
+            if (sealer := sealers[epoch])
+        ]
+
+    def _snapshot(self, user: User) -> Snapshot:
+        with self._cache_lock:
+            snapshot = self._snapshots.get(user.epoch)
+            if snapshot is None:
+                snapshot = self._snapshots[user.epoch] = Snapshot()
+        return snapshot
 
     def _create(self, caller: Caller, user_id: str) -> None:
         ref, epoch, now = self.ref(caller.tenant, user_id), secrets.token_hex(16), self._clock()

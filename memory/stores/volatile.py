@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -21,6 +21,9 @@ class Volatile(Protocol):
     """Each method raises UnavailableError when the store is down."""
 
     def get(self, owner: str, name: str) -> bytes | None: ...
+
+    def get_many(self, keys: Sequence[tuple[str, str]]) -> list[bytes | None]:
+        """Each key is an owner and a name."""
 
     def put(self, owner: str, name: str, value: bytes, ttl_s: float) -> None: ...
 
@@ -41,6 +44,9 @@ class InProcess:
         with self._lock:
             item = self._items.get((owner, name))
         return item[0] if item else None
+
+    def get_many(self, keys: Sequence[tuple[str, str]]) -> list[bytes | None]:
+        return [self.get(*key) for key in keys]
 
     def put(self, owner: str, name: str, value: bytes, ttl_s: float) -> None:
         with self._lock:
@@ -70,6 +76,12 @@ class Redis:
 
     def get(self, owner: str, name: str) -> bytes | None:
         return self.guarded(self.client.get, _key(owner, name))
+
+    def get_many(self, keys: Sequence[tuple[str, str]]) -> list[bytes | None]:
+        batch = self.client.pipeline(transaction=False)  # MGET would refuse keys of several shards.
+        for key in keys:
+            batch.get(_key(*key))
+        return self.guarded(batch.execute) if keys else []
 
     def put(self, owner: str, name: str, value: bytes, ttl_s: float) -> None:
         names, now = _key(owner, ""), time.time()

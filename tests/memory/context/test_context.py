@@ -1,6 +1,8 @@
+import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import httpx
 import numpy as np
 import pytest
 import redis
@@ -9,6 +11,7 @@ from tokenizers import Tokenizer
 from memory.context import context as context_module
 from memory.context.tokens import estimate_tokens
 from memory.errors import UnavailableError
+from memory.stores.schema import users
 from models.settings import ModelSettings
 
 
@@ -61,7 +64,7 @@ def test_with_sql_down_the_context_is_empty_and_says_so(app, monkeypatch):
         raise UnavailableError
 
     app.admin.add("The ferry leaves from pier nine")
-    monkeypatch.setattr(app.engine.users, "find", down)
+    monkeypatch.setattr(app.engine.database, "rows", down)
     assert (app.admin.context()["prompt"], app.admin.context()["degraded"]) == ("", ["memory"])
 
 
@@ -110,3 +113,46 @@ def test_a_preference_vector_points_at_what_is_liked(web, encoder):
 def test_the_estimate_is_not_below_a_real_tokenizers_count(text):
     tokenizer = Tokenizer.from_pretrained(ModelSettings().encoder_model)
     assert estimate_tokens(text) >= len(tokenizer.encode(text, add_special_tokens=False).ids)
+
+
+def test_contexts_that_are_asked_for_together_each_reach_their_own_caller(new_app, redis_url, built):
+    app = new_app(redis_url=redis_url)
+    names, other = ["Ines", "Omar", "Wren"], app.tenant()
+    for name in names:
+        app.admin.add({"slot": "name", "value": name}, user=name)
+    other.add({"slot": "name", "value": "Stranger"}, user="Ines")
+    confined, blind = app.admin.with_key(scopes=["read"], user_id="Omar"), app.admin.with_key(scopes=["write"])
+    asks = [(app.admin, name) for name in [*names, "Ines", "nobody"]]
+    asks += [(other, "Ines"), (confined, "Omar"), (confined, "Ines"), (blind, "Ines")]
+
+    async def ask_all():
+        async with httpx.AsyncClient(transport=httpx.ASGITransport(app.admin.app), base_url="http://test") as http:
+            posts = (http.post("/v1/context", json={"user_id": user}, headers=key.headers) for key, user in asks)
+            return await asyncio.gather(*posts)
+
+    for _ in ("cold", "warm"):
+        got = [
+            [memory["value"] for memory in answer.json()["memories"]] if answer.is_success else answer.status_code
+            for answer in asyncio.run(ask_all())
+        ]
+        assert got == [["Ines"], ["Omar"], ["Wren"], ["Ines"], [], ["Stranger"], ["Omar"], 404, 403]
+        assert len(built) == 4
+
+
+def test_a_spoilt_warm_context_is_built_again(new_app, redis_url):
+    app = new_app(redis_url=redis_url)
+    app.admin.add({"slot": "name", "value": "Marisol"})
+    app.admin.context()
+    server = redis.Redis.from_url(redis_url)
+    for key in server.scan_iter("*:context:*"):
+        server.append(key, "x")
+    assert "Marisol" in app.admin.context()["prompt"]
+
+
+def test_a_user_row_that_was_pointed_at_another_persons_records_opens_nothing(app):
+    app.admin.add({"slot": "name", "value": "Marisol"})
+    app.admin.context()
+    with app.engine.database.transaction() as connection:
+        connection.execute(users.update().values(ref=app.engine.users.ref("default", "eve")))
+    assert app.admin.post("/v1/context", json={"user_id": "eve"}).status_code == 404
+    assert app.admin.get("/v1/memories", params={"user_id": "eve"}).status_code == 404

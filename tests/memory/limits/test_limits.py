@@ -70,7 +70,7 @@ def test_a_full_replica_answers_503_at_once_and_still_answers_its_operator(new_a
         waiting = []
         try:
             for _ in range(2):
-                waiting.append(pool.submit(app.admin.context))
+                waiting.append(pool.submit(app.admin.context, query="tea"))
                 assert held.acquire(timeout=60)
             assert is_refusal(app.admin.post("/v1/context", json={"user_id": "ana"}), 503, "overloaded")
             assert scraped(app)["failed_loads_total",] == 1 and app.admin.get("/readyz").status_code == 200

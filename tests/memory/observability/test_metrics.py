@@ -63,7 +63,7 @@ def test_metrics_need_an_operator_and_name_no_user_or_id(shared_app, web):
 
 def test_a_load_that_fails_is_counted_once_the_database_is_back(app, monkeypatch):
     with monkeypatch.context() as outage:
-        outage.setattr(app.engine.users, "find", down)
+        outage.setattr(app.engine.users, "find_many", down)
         assert app.admin.context()["degraded"] == ["memory"]
         outage.setattr(app.engine.database, "transaction", down)
         with pytest.raises(UnavailableError):
