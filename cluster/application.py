@@ -7,6 +7,7 @@ from typing import Any
 import ray
 from fastapi import FastAPI
 from ray import serve
+from ray._private.authentication.authentication_utils import is_token_auth_enabled
 from ray.serve.handle import DeploymentHandle
 
 from cluster.membership import GPU_LABEL, check_shared
@@ -51,6 +52,10 @@ class Ingress(Gateway):
 def build(arguments: Arguments) -> serve.Application:
     """The builder that ray_config.yaml names. The settings are those in the environment of the Ray cluster."""
     settings = load_settings()
+    if not is_token_auth_enabled():
+        raise SetupError(
+            "Anyone who reaches a replica's port could run code in it; start Ray with RAY_AUTH_MODE=token."
+        )
     nodes = [node["NodeManagerAddress"] for node in ray.nodes() if node["Alive"]]
     if len(nodes) > 1:
         check_shared(settings)

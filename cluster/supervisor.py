@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import resource
 import signal
 import subprocess
 import sys
@@ -116,6 +117,7 @@ def _prepare(settings: Settings, say: Callable[[str], None]) -> None:
 def _node(
     data_dir: Path, environment: Callable[[Path], dict[str, str]], url: str, tls_url: str | None = None
 ) -> Iterator[Server]:
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a core dump would hold keys and decrypted memories
     folder = Path(tempfile.mkdtemp(prefix=FOLDER_PREFIX, dir="/tmp")).resolve()  # TMPDIR may be too long for sockets
     # Ray puts the working folder on its workers' import path, where the user's own `models` would hide ours.
     node = subprocess.Popen(

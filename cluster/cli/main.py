@@ -9,7 +9,7 @@ import typer
 from typer.core import TyperGroup
 
 COMMANDS = {
-    "server.app": ("up", "reindex"),
+    "server.app": ("up", "node", "reindex"),
     "demo.app": ("demo",),
     "doctor.app": ("doctor",),
     "conversation.app": ("remember", "extract", "recall", "context"),
