@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import ssl
 import time
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -20,7 +21,14 @@ Item = TypeVar("Item")
 
 DEFAULT_URL = "http://127.0.0.1:8420"
 FIRST_DELAY_S = 0.25
-MAX_DELAY_S = 30.0
+MAX_DELAY_S = 4.0
+MAX_RETRY_AFTER_S = 30
+RETRIES = 3
+WRITE_PATIENCE_S = 60.0
+"""Long enough for a replica, a node or a database to come back. An agent cannot wait so long for a read."""
+_POSTS_THAT_READ = {
+    f"/v1/{path}" for path in ("context", "recall", "extract", "resolve", "predict", "people/find", "entities/compare")
+}
 NULL = object()
 """Sent as JSON's null, where None would leave the field out."""
 
@@ -35,6 +43,10 @@ class Call(Generic[Result]):
     body: Mapping[str, Any] | None = None
     params: Mapping[str, Any] = field(default_factory=dict)
     idempotency_key: str | None = None
+
+    @property
+    def writes(self) -> bool:
+        return self.method != "GET" and self.path not in _POSTS_THAT_READ
 
 
 @dataclass(frozen=True)
@@ -57,7 +69,7 @@ def _link_options(url: httpx.URL, tls_ca: str | os.PathLike[str] | None, plainte
     if url.scheme == "http":
         if not allows_plaintext(url.host, plaintext_hosts or os.environ.get("MNEMORAY_PLAINTEXT_HOSTS", "")):
             raise MnemorayError(plaintext_refusal("The API key", url.host, "Use https://"), "plaintext_refused")
-        return {}
+        return {"verify": ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)}  # trusts nobody, and spares loading every CA
     tls_ca = tls_ca or os.environ.get("MNEMORAY_TLS_CA")
     try:
         return {"verify": trusting(tls_ca)} if tls_ca else {}
@@ -75,7 +87,7 @@ class Transport:
         api_key: str | None = None,
         *,
         timeout_s: float = 120,
-        retries: int = 3,
+        retries: int | None = None,
         tls_ca: str | os.PathLike[str] | None = None,
         plaintext_hosts: str | None = None,
         **httpx_options: Any,
@@ -88,6 +100,7 @@ class Transport:
         if not self.url.startswith(("http://", "https://")):
             raise MnemorayError(f"The server's URL must start with http:// or https://, as in {DEFAULT_URL}.")
         self._retries = retries
+        self._has_answered = False
         is_local = httpx.URL(self.url).host in ("127.0.0.1", "localhost", "::1")
         options = {"timeout": timeout_s, "trust_env": not is_local, **httpx_options}  # a proxy cannot reach loopback
         if "transport" not in options:  # which would decide for itself where requests go
@@ -107,10 +120,14 @@ class Transport:
         params = to_jsonable_python(_given(call.params))
         return self._http.build_request(call.method, call.path, params=params, content=content, headers=headers)
 
-    def _delay_s(self, failure: httpx.Response | httpx.TransportError, attempt: int) -> float:
+    def _delay_s(
+        self, failure: httpx.Response | httpx.TransportError, call: Call[Any], tries: int, started: float
+    ) -> float:
         """How long to wait before the next try. Raises if there is to be none."""
         if isinstance(failure, httpx.Response):
             error, asked = error_from(failure), failure.headers.get("Retry-After", "")
+            if (error.status, error.code) == (500, "http_error"):  # how Serve's proxies report a replica that died
+                error = UnavailableError(error.detail, error.code, error.status)
         elif "CERTIFICATE_VERIFY_FAILED" in str(failure):
             fix = "Use a host name that it lists, and give its CA as tls_ca or MNEMORAY_TLS_CA."
             raise MnemorayError(f"The server's certificate is not trusted. {fix}", "untrusted_certificate")
@@ -118,9 +135,14 @@ class Transport:
             detail = f"No answer from {self._http.base_url.netloc.decode()} ({type(failure).__name__}); is it running?"
             error, asked = UnavailableError(detail, "unreachable"), ""
         asked_s = int(asked) if asked.isdecimal() else 0
-        if not isinstance(error, UnavailableError) or attempt >= self._retries or asked_s > MAX_DELAY_S:
+        if not isinstance(error, UnavailableError) or asked_s > MAX_RETRY_AFTER_S:
             raise error
-        return asked_s + min(FIRST_DELAY_S * 2**attempt, MAX_DELAY_S) * random.uniform(0.5, 1)
+        # An address that has never answered is more likely wrong than down.
+        is_patient = self._retries is None and call.writes and self._has_answered
+        is_within_time = is_patient and time.monotonic() < started + WRITE_PATIENCE_S
+        if tries > (RETRIES if self._retries is None else self._retries) and not is_within_time:
+            raise error
+        return asked_s + min(FIRST_DELAY_S * 2 ** min(tries - 1, 10), MAX_DELAY_S) * random.uniform(0.5, 1)
 
 
 class SyncTransport(Transport):
@@ -128,17 +150,18 @@ class SyncTransport(Transport):
     _http_class = httpx.Client
 
     def send(self, call: Call[Result]) -> Result:
-        request, attempt = self._request(call), 0
+        request, tries, started = self._request(call), 0, time.monotonic()
         while True:
+            tries += 1
             try:
                 response = self._http.send(request)
             except httpx.TransportError as error:
-                time.sleep(self._delay_s(error, attempt))
+                time.sleep(self._delay_s(error, call, tries, started))
             else:
+                self._has_answered = True
                 if response.is_success:
                     return call.read(response.content)
-                time.sleep(self._delay_s(response, attempt))
-            attempt += 1
+                time.sleep(self._delay_s(response, call, tries, started))
 
     def walk(self, pages: Pages[Item]) -> Iterator[Item]:
         call: Call[Any] | None = pages.first
@@ -164,17 +187,18 @@ class AsyncTransport(Transport):
     async def send(self, call: Call[Result]) -> Result:
         from asyncio import sleep  # the blocking client starts sooner without it
 
-        request, attempt = self._request(call), 0
+        request, tries, started = self._request(call), 0, time.monotonic()
         while True:
+            tries += 1
             try:
                 response = await self._http.send(request)
             except httpx.TransportError as error:
-                await sleep(self._delay_s(error, attempt))
+                await sleep(self._delay_s(error, call, tries, started))
             else:
+                self._has_answered = True
                 if response.is_success:
                     return call.read(response.content)
-                await sleep(self._delay_s(response, attempt))
-            attempt += 1
+                await sleep(self._delay_s(response, call, tries, started))
 
     async def walk(self, pages: Pages[Item]) -> AsyncIterator[Item]:
         call: Call[Any] | None = pages.first

@@ -84,3 +84,30 @@ def test_the_environment_gives_the_defaults(monkeypatch):
     monkeypatch.delenv("MNEMORAY_API_KEY")
     with pytest.raises(errors.UnauthenticatedError, match="MNEMORAY_API_KEY"):
         Mnemoray()
+
+
+def test_a_write_outlasts_an_outage_of_a_server_that_has_answered_and_a_read_does_not(server, monkeypatch):
+    monkeypatch.setattr("time.monotonic", lambda: sum(server.waits))
+    outage = [httpx.Response(500, text="Internal Server Error"), *[httpx.ConnectError("refused")] * 12]
+    server.answers = [*outage, httpx.Response(200, json=REMEMBERED)]
+    assert server.call("remember", "ana", "hello").session_id == "s"
+    server.answers = outage[:4]
+    with pytest.raises(errors.UnavailableError):
+        server.call("context", "ana")
+    server.answers, before = outage * 10, sum(server.waits)
+    with pytest.raises(errors.UnavailableError):
+        server.call("remember", "ana", "hello")
+    assert 60 <= sum(server.waits) - before <= 64
+
+
+def test_a_write_to_an_address_that_never_answered_fails_soon(server):
+    server.answers = [httpx.ConnectError("refused")] * 4
+    with pytest.raises(errors.UnavailableError, match="is it running"):
+        server.call("remember", "ana", "hello")
+
+
+def test_the_services_own_500_is_not_retried(server):
+    problem = {"title": "Internal Server Error", "status": 500, "code": "internal_error", "detail": "See the log."}
+    server.answers = [httpx.Response(500, json=problem)]
+    with pytest.raises(errors.MnemorayError, match="See the log"):
+        server.call("remember", "ana", "hello")
