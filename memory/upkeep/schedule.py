@@ -1,9 +1,10 @@
 """Background jobs. Each sub-package lists its own in jobs.py, as `JOBS`."""
 
-from collections.abc import Callable
-from contextlib import suppress
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from cronsim import CronSim
 from sqlalchemy import select
@@ -11,10 +12,12 @@ from sqlalchemy.exc import IntegrityError
 
 from memory.declared import declared
 from memory.engine import Engine
+from memory.errors import UnavailableError
 from memory.stores.schema import schedules
 
-LEASE = timedelta(hours=1)
-"""A scheduled job whose Keeper died runs again after this long."""
+LEASE = timedelta(minutes=2)
+"""A scheduled job runs again this long after its Keeper died, or after something that it needs was down."""
+RENEW_S = 30.0
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,35 @@ def run_if_due(engine: Engine, job: Job) -> bool:
         claim = schedules.update().where(this, schedules.c.due_at == row.due_at).values(due_at=now + LEASE)
         if not connection.execute(claim).rowcount:
             return False
-    job.run(engine)
-    with engine.database.transaction() as connection:
-        connection.execute(schedules.update().where(this).values(due_at=next(CronSim(job.cron, engine.clock()))))
+    try:
+        with _renewing(engine, job):
+            job.run(engine)
+    except UnavailableError:
+        raise
+    except Exception:  # Trying sooner would only repeat the pass over everyone else.
+        _set_due(engine, job, next(CronSim(job.cron, engine.clock())))
+        raise
+    _set_due(engine, job, next(CronSim(job.cron, engine.clock())))
     return True
+
+
+@contextmanager
+def _renewing(engine: Engine, job: Job) -> Iterator[None]:
+    done = threading.Event()
+
+    def renew() -> None:
+        while not done.wait(RENEW_S):
+            with suppress(UnavailableError):
+                _set_due(engine, job, engine.clock() + LEASE)
+
+    (thread := threading.Thread(target=renew, name=f"{job.name} lease", daemon=True)).start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()
+
+
+def _set_due(engine: Engine, job: Job, due_at: datetime) -> None:
+    with engine.database.transaction() as connection:
+        connection.execute(schedules.update().filter_by(name=job.name).values(due_at=due_at))
