@@ -21,7 +21,29 @@ _DRIVERS = {
     "mariadb": "mysql+pymysql",
 }
 # secure_delete zeroes freed pages; FULL makes a commit survive a power cut as well as a kill.
-_PRAGMAS = ("busy_timeout=30000", "journal_mode=WAL", "synchronous=FULL", "secure_delete=ON")
+_PRAGMAS = (
+    "busy_timeout=30000",
+    "journal_mode=WAL",
+    "journal_size_limit=67108864",
+    "synchronous=FULL",
+    "secure_delete=ON",
+)
+# Neither driver gives up on a silent peer by itself.
+_TIMEOUTS: dict[str, dict[str, int]] = {
+    "sqlite": {},
+    "postgresql": {
+        "connect_timeout": 5,
+        "keepalives_idle": 10,
+        "keepalives_interval": 5,
+        "keepalives_count": 3,
+        "tcp_user_timeout": 30_000,
+    },
+    "mysql": {"connect_timeout": 5, "read_timeout": 3600, "write_timeout": 60},
+}
+# Or a replica that vanished in a transaction would keep its user's row locked for hours.
+_SET_PATIENCE = (
+    ", set_config('lock_timeout', '30s', true), set_config('idle_in_transaction_session_timeout', '5min', true)"
+)
 
 
 class Database:
@@ -51,7 +73,10 @@ class Database:
         return next(iter(self.rows(query, values)), None)
 
     def paged(self, query: Select, key: Column[Any], size: int = 500) -> Iterator[AnyRow]:
-        """Every row, a page in memory at a time, in the order of a unique column that the query selects."""
+        """Every row, a page in memory at a time, in the order of a unique column that the query selects.
+
+        It walks that column's index, so a job that runs often must not rely on it to filter.
+        """
         page = self.rows(query := query.order_by(key).limit(size))
         while page:
             yield from page
@@ -62,7 +87,7 @@ class Database:
         with _outages(), self._write_turn, self._writer.begin() as connection:
             if self.dialect == "sqlite":
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
-            self._raise_walls(connection)
+            self._raise_walls(connection, _SET_PATIENCE)
             yield connection
 
     @contextmanager
@@ -83,9 +108,9 @@ class Database:
     def _note_end(self, connection: Connection, *_: object) -> None:
         self.on_statement(time.perf_counter() - connection.info["started"])
 
-    def _raise_walls(self, connection: Connection) -> None:
+    def _raise_walls(self, connection: Connection, also: str = "") -> None:
         if self.dialect == "postgresql":
-            connection.exec_driver_sql(SET_WALLS, walls.get())
+            connection.exec_driver_sql(SET_WALLS + also, walls.get())
 
     def _engine(self, isolation: str) -> Engine:
         engine = create_engine(
@@ -97,7 +122,7 @@ class Database:
             pool_timeout=10,
             pool_recycle=1800,
             pool_use_lifo=True,
-            connect_args={} if self.dialect == "sqlite" else {"connect_timeout": 5, **self._driver_options},
+            connect_args={**_TIMEOUTS[self.dialect], **self._driver_options},
         )
         if self.dialect == "sqlite":
             event.listen(engine, "connect", _set_pragmas)

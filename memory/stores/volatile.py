@@ -62,13 +62,19 @@ class InProcess:
 
 
 class Redis:
-    """The owner is the hash tag, so owners spread over shards. A sorted set lists each one's names by deadline."""
+    """The owner is the hash tag, for a proxy that shards. A sorted set lists each one's names by deadline."""
 
     def __init__(self, url: str, ca_file: Path | None = None) -> None:
         tls: dict[str, Any] = {"ssl_ca_certs": str(ca_file)} if ca_file and url.startswith("rediss:") else {}
         try:
             self.client = redis.Redis.from_url(
-                url, socket_timeout=0.5, socket_connect_timeout=0.5, retry=Retry(NoBackoff(), 1), **tls
+                url,
+                socket_timeout=0.5,
+                socket_connect_timeout=0.5,
+                retry=Retry(NoBackoff(), 1),
+                max_connections=256,  # Past its default of 100 the pool raises, and a Gateway has more threads.
+                protocol=2,  # Most proxies refuse RESP3.
+                **tls,
             )
         except ValueError:
             raise SetupError("MNEMORAY_REDIS_URL must start with redis://, rediss:// or unix://.") from None
@@ -89,7 +95,7 @@ class Redis:
         batch.zremrangebyscore(names, 0, now - 3600)  # An hour late, for clocks that differ.
         batch.zadd(names, {name: now + ttl_s})
         batch.expire(names, LONGEST_TTL_S)
-        batch.set(_key(owner, name), value, px=int(ttl_s * 1000))
+        batch.set(_key(owner, name), value, px=max(1, int(ttl_s * 1000)))
         self.guarded(batch.execute)
 
     def delete(self, owner: str, name: str) -> None:
