@@ -9,6 +9,7 @@ from ray.serve.handle import DeploymentHandle
 from deployments.app import build_app
 from deployments.handles import RemoteEncoder, RemotePredictor, RemoteTagger
 from deployments.logs import log_as_json
+from deployments.near_encoder import nearer
 from memory.engine import Engine
 from memory.settings import MemorySettings
 
@@ -34,6 +35,7 @@ def remote_engine(
 class Gateway:
     def __init__(self, settings: MemorySettings, *models: DeploymentHandle) -> None:
         self.engine = remote_engine(settings, *models)
+        self.engine.encoder = nearer(self.engine.encoder, settings)
 
     def __serve_build_asgi_app__(self) -> FastAPI:
         return build_app(self.engine)

@@ -32,9 +32,10 @@ def _embedder_names(settings: ModelSettings) -> list[str]:
 
 
 class Encoder:
-    def __init__(self, settings: ModelSettings) -> None:
+    def __init__(self, settings: ModelSettings, *, on_gpu: bool = True) -> None:
+        """`on_gpu` holds only where there is one."""
         self._settings = settings
-        self._device = "cuda" if has_gpu() else None
+        self._device = "cuda" if on_gpu and has_gpu() else None
         self._embedders = {
             name: Embedder(settings.model_cache, name, self._device) for name in _embedder_names(settings)
         }

@@ -5,12 +5,15 @@ from types import SimpleNamespace
 
 import pytest
 
+from cluster.settings import Settings
 from deployments.encoder import Encoder
 from deployments.handles import SLICE_ITEMS, RemoteEncoder, slices
 from deployments.model_thread import ModelThread
+from deployments.near_encoder import nearer
 from memory.errors import UnavailableError
 from mnemoray.wire.inference import Turn
 from models.settings import ModelSettings
+from tests.app import Switchable
 
 
 def ask(call, timeout_s=60, **methods):
@@ -59,3 +62,14 @@ def test_a_models_error_does_not_carry_its_input(caplog, monkeypatch):
         asyncio.run(ModelThread().run(lambda: int(text)))
     assert failure.value.__context__ is None
     assert "ValueError" in caplog.text and text not in caplog.text + str(failure.value)
+
+
+def test_a_lone_gateway_encodes_short_queries_itself_and_leaves_the_rest_to_the_encoder(encoder):
+    far = Switchable(encoder)
+    near, far.down = nearer(far, Settings()), True
+    assert near.encode(["我住在哪里"], query=True) == encoder.encode(["我住在哪里"], query=True)
+    for texts, query in (["a statement"], False), (["a long query " * 100], True):
+        with pytest.raises(UnavailableError):
+            near.encode(texts, query=query)
+    assert nearer(far, Settings(redis_url="redis://127.0.0.1")) is far
+    assert nearer(far, Settings(encoder_model="another")) is far
