@@ -1,40 +1,39 @@
-"""Works through each sink's queue, in a thread of its own, so that a dead sink delays no other."""
+"""Gives each sink its turns, in a thread of its own, so that a dead sink delays no other."""
 
 import logging
 import threading
-import time
-from collections import defaultdict
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from datetime import timedelta
 
 from cachetools import TTLCache
 from sqlalchemy import exists, select
 
 from memory.engine import Engine
-from memory.events.announcing import event_of, sealer_of
 from memory.events.schema import deliveries, sinks
-from memory.events.senders import RefusedError, Sender, sender_for
+from memory.events.senders import Sender, sender_for
 from memory.events.sinks import settings_of
+from memory.events.turn import LONGEST_PAUSE_S, Hold, Turn
 from memory.stores.database import AnyRow
 
 LEASE = timedelta(seconds=60)
 """After this long, another Keeper takes over from one that died."""
-LONGEST_PAUSE_S = 300
-_TURN_S = 20.0
-"""No call starts later than this into a lease."""
-_BATCH = 500
-_USERS_AT_ONCE = 8
+_AFTER_A_FAULT = timedelta(seconds=10)
 
 _log = logging.getLogger(__name__)
 
 
 class Couriers:
+    """Senders and holds are kept under a sink's sealed settings, so a sink that is set again starts afresh.
+
+    Holds only space out the retries. The order is in the queue, so a restart or a second Keeper breaks nothing.
+    """
+
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._threads: dict[str, threading.Thread] = {}
         self._lock = threading.Lock()
         self._senders: TTLCache[bytes, Sender] = TTLCache(1000, 300)
+        self._holds: TTLCache[bytes, dict[str, Hold]] = TTLCache(1000, 2 * LONGEST_PAUSE_S)
 
     def dispatch(self) -> None:
         """Starts a turn for each sink that is due and has events waiting, and does not wait for it."""
@@ -62,47 +61,30 @@ class Couriers:
         with engine.database.transaction() as connection:
             if not connection.execute(this.filter_by(due_at=sink.due_at).values(due_at=leased_until)).rowcount:
                 return
-        failures, pause_s, reason = 0, 0, None
         try:
-            self._deliver(sink)
+            turn = self._deliver(sink)
+            reason, is_clear, due_at = turn.failure, not turn.held, turn.down_until or engine.clock()
         except Exception as error:  # Whatever it was, the events stay queued.
-            failures, pause_s = sink.failures + 1, min(2 ** min(sink.failures, 20), LONGEST_PAUSE_S)
-            reason = str(error) if isinstance(error, RefusedError) else type(error).__name__
+            reason, is_clear, due_at = type(error).__name__, False, engine.clock() + _AFTER_A_FAULT
+        outcome: dict[str, object] = {"failures": 0, "last_error": None} if is_clear else {}
+        if reason:
+            outcome = {"failures": sink.failures + 1, "last_error": reason}
             _log.warning("The sink %r of the tenant %r failed: %s.", sink.name, sink.tenant, reason)
-        outcome = {"due_at": engine.clock() + timedelta(seconds=pause_s), "failures": failures, "last_error": reason}
         with engine.database.transaction() as connection:
-            connection.execute(this.filter_by(due_at=leased_until).values(outcome))
+            connection.execute(this.filter_by(due_at=leased_until).values(due_at=due_at, **outcome))
 
-    def _deliver(self, sink: AnyRow) -> None:
-        database, deadline, sender = self._engine.database, time.monotonic() + _TURN_S, self._sender(sink)
-        oldest = select(deliveries).filter_by(sink=sink.id).order_by(deliveries.c.id).limit(_BATCH)
-        while time.monotonic() < deadline and (rows := database.rows(oldest)):
-            by_owner, done = defaultdict(list), list[int]()
-            for row in rows:
-                by_owner[row.owner].append(row)
-            with ThreadPoolExecutor(_USERS_AT_ONCE) as pool:
-                lanes = [pool.submit(self._send, sender, sink, own, deadline, done) for own in by_owner.values()]
-            if done:
-                with database.transaction() as connection:
-                    connection.execute(deliveries.delete().where(deliveries.c.id.in_(done)))
-            for lane in lanes:
-                lane.result()
-
-    def _send(self, sender: Sender, sink: AnyRow, rows: Sequence[AnyRow], deadline: float, done: list[int]) -> None:
-        """One user's events, in order. It stops at the first that fails."""
-        for start in range(0, len(rows), sender.events_per_call):
-            if time.monotonic() > deadline:
-                return
-            part = rows[start : start + sender.events_per_call]
-            if sealer := sealer_of(self._engine, part[0].owner):
-                sender.send([event_of(sealer, sink.tenant, row) for row in part])
-            done.extend(row.id for row in part)
-
-    def _sender(self, sink: AnyRow) -> Sender:
-        """Kept under its sealed settings, so that a changed sink gets a new one."""
+    def _deliver(self, sink: AnyRow) -> Turn:
         with self._lock:
             for _, stale in self._senders.expire():
                 stale.close()
-            sender = self._senders.get(sink.sealed) or sender_for(settings_of(self._engine, sink).target)
-            self._senders[sink.sealed] = sender
-            return sender
+            sender, holds = self._senders.pop(sink.sealed, None), self._holds.get(sink.sealed, {})
+        sender = sender or sender_for(settings_of(self._engine, sink).target, self._engine.settings.tls_ca)
+        with ExitStack() as unless_kept:
+            unless_kept.callback(sender.close)
+            (turn := Turn(self._engine, sink, sender, holds)).run()
+            with self._lock:
+                self._holds[sink.sealed] = turn.held
+                if not turn.failure:  # A Kafka producer that has had a fatal error never sends again.
+                    self._senders[sink.sealed] = sender
+                    unless_kept.pop_all()
+        return turn

@@ -5,14 +5,13 @@ are in order, because their writes take turns.
 """
 
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
 
 from sqlalchemy import select
 
 from memory.engine import Engine
 from memory.events.scanning import scan
 from memory.events.schema import deliveries, sinks
-from memory.events.sinks import settings_of
+from memory.events.sinks import is_wanted, settings_of
 from memory.stores.database import AnyRow
 from memory.stores.schema import outbox
 
@@ -41,7 +40,7 @@ def _move(engine: Engine, rows: Sequence[AnyRow]) -> None:
             queued = [
                 {name: getattr(row, name) for name in _COPIED} | {"sink": sink.id}
                 for row in rows
-                if row.id in mine and row.tenant == sink.tenant and any(fnmatchcase(row.type, p) for p in patterns)
+                if row.id in mine and row.tenant == sink.tenant and is_wanted(row.type, patterns)
             ]
             if queued:
                 connection.execute(deliveries.insert(), queued)

@@ -1,5 +1,7 @@
 """An admin's calls on the tenant's sinks."""
 
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
 from importlib.util import find_spec
 
 from sqlalchemy import func, select
@@ -59,6 +61,10 @@ def delete_sink(engine: Engine, caller: Caller, name: str) -> None:
 
 def settings_of(engine: Engine, row: AnyRow) -> PutSink:
     return PutSink.model_validate_json(engine.keyring.root.open(row.sealed, row.id))
+
+
+def is_wanted(event_type: str, patterns: Iterable[str]) -> bool:
+    return any(fnmatchcase(event_type, pattern) for pattern in patterns)
 
 
 def _id(engine: Engine, caller: Caller, name: str) -> str:

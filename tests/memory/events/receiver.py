@@ -1,5 +1,6 @@
 """A webhook endpoint on loopback, which checks each signature as a consumer would."""
 
+import ssl
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -20,6 +21,7 @@ class _Handler(BaseHTTPRequestHandler):
         if status == 200:
             self.server.events.append(event)
         self.send_response(status)
+        self.send_header("content-length", "0")
         self.end_headers()
 
     def log_message(self, *_):
@@ -27,14 +29,18 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def receiver(web, name="hook", **fields):
+def receiver(web, name="hook", certificate=None, **fields):
     """Sets itself as a sink of the tenant."""
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
         server.events, server.status_for, server.answering = [], lambda _: 200, threading.Event()
         server.answering.set()
+        if certificate:
+            certificate.configure_cert(context := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER))
+            server.socket = context.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        target = {"kind": "webhook", "url": f"http://127.0.0.1:{server.server_port}/token", "secret": SECRET}
-        web.put(f"/v1/sinks/{name}", json={"target": target, **fields}).raise_for_status()
+        url = f"{'https' if certificate else 'http'}://127.0.0.1:{server.server_port}/token"
+        server.target = {"kind": "webhook", "url": url, "secret": SECRET}
+        web.put(f"/v1/sinks/{name}", json={"target": server.target, **fields}).raise_for_status()
         try:
             yield server
         finally:
