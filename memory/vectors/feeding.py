@@ -7,7 +7,7 @@ from datetime import timedelta
 from typing import Any
 
 import numpy as np
-from sqlalchemy import ColumnElement, exists, func, select
+from sqlalchemy import ColumnElement, exists, func, select, true
 from sqlalchemy.exc import IntegrityError
 
 from memory.engine import Engine
@@ -16,6 +16,7 @@ from memory.records import Statement
 from memory.stores.database import AnyRow
 from memory.stores.rows import CHANGED_SINCE, User, record_decoder
 from memory.stores.schema import records, users
+from memory.vectors import stamp
 from memory.vectors.erasing import erase_vectors
 from memory.vectors.milvus import Milvus
 from memory.vectors.rotation import rotated
@@ -29,23 +30,44 @@ _IS_LIVE = (users.c.epoch == feeds.c.epoch) & users.c.ended_at.is_(None)
 
 def enrol(engine: Engine, among: ColumnElement[bool]) -> None:
     """Starts a feed for each of these users who has grown large enough."""
-    size = select(func.count()).where(records.c.owner == users.c.epoch, records.c.sealed.is_not(None))
+    size = select(func.count()).where(records.c.owner == users.c.epoch)
+    least = engine.settings.milvus_min_memories  # One record is their profile.
     large = select(users.c.epoch, users.c.tenant).where(
         among,
         users.c.ended_at.is_(None),
         ~exists().where(feeds.c.epoch == users.c.epoch),
-        size.scalar_subquery() > engine.settings.milvus_min_memories,  # one record is their profile
+        size.scalar_subquery() > least,  # The index alone answers this, and rules out nearly everyone.
+        size.where(records.c.sealed.is_not(None)).scalar_subquery() > least,
     )
-    for epoch, tenant in engine.database.paged(large, users.c.epoch):
+    for epoch, tenant in engine.database.rows(large):  # Paging by epoch would walk every user.
         with suppress(IntegrityError), engine.database.transaction() as connection:
             connection.execute(feeds.insert().values(epoch=epoch, tenant=tenant, due_at=engine.clock()))
 
 
+def start_over(engine: Engine, among: ColumnElement[bool]) -> None:
+    """Until these feeds have caught up again, their users' searches are exact."""
+    anew = feeds.update().values(rebuilds=feeds.c.rebuilds + 1, sent=0, shown=0, due_at=engine.clock())
+    with engine.database.transaction() as connection:
+        connection.execute(anew.where(among))
+
+
 def feed_all(engine: Engine) -> None:
+    """The stamp advances after the writes, so that a copy of either store from before them is out of step."""
+    if engine.database.row(select(feeds.c.epoch).limit(1)) is None:
+        return
+    if not stamp.in_step(engine):
+        start_over(engine, true())
+        stamp.advance(engine)
     behind = select(feeds).where(_IS_LIVE, users.c.revision > feeds.c.shown, feeds.c.due_at <= engine.clock())
-    for feed in engine.database.paged(behind, feeds.c.epoch):
-        if user := engine.users.at_epoch(feed.epoch):
-            _feed(engine, user, feed)
+    has_written = False
+    try:
+        for feed in engine.database.paged(behind, feeds.c.epoch):
+            if user := engine.users.at_epoch(feed.epoch):
+                has_written |= feed.sent < user.revision
+                _feed(engine, user, feed)
+    finally:
+        if has_written:
+            stamp.advance(engine)
 
 
 def sweep(engine: Engine) -> None:

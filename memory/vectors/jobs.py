@@ -2,8 +2,6 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import true
-
 from memory.engine import Engine
 from memory.stores.schema import users
 from memory.upkeep.schedule import Job
@@ -11,10 +9,11 @@ from memory.vectors.feeding import LAG, enrol, feed_all, sweep
 
 _LONGEST_COMMIT = timedelta(seconds=30)
 """A user's `active_at` is the time at which their change began."""
+_FIRST_ROUND = timedelta(hours=1)
 
 
 class Rounds:
-    """The first round looks at every user's size, and later ones at those who have written since."""
+    """A round looks at the size of those who have just written. Any other large user is enrolled when searched."""
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
@@ -24,7 +23,7 @@ class Rounds:
         engine, now = self._engine, self._engine.clock()
         if self._last and now < self._last + LAG / 2:
             return
-        enrol(engine, users.c.active_at >= self._last - _LONGEST_COMMIT if self._last else true())
+        enrol(engine, users.c.active_at >= (self._last or now - _FIRST_ROUND) - _LONGEST_COMMIT)
         self._last = now
         sweep(engine)
         feed_all(engine)

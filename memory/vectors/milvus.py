@@ -5,7 +5,9 @@ import re
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import product
 from typing import Any
+from urllib.parse import unquote, urlsplit
 
 import numpy as np
 
@@ -16,6 +18,7 @@ from memory.transport.links import milvus_options
 
 PREFIX = "mnemoray_"
 """A collection is named by this and the width of its vectors."""
+STAMPS = f"{PREFIX}stamps"
 HNSW = {"M": 16, "efConstruction": 500}
 SEARCH_TIMEOUT_S = 2.0
 WRITE_TIMEOUT_S = 120.0
@@ -34,7 +37,7 @@ class Milvus:
         self.breaker = Breaker(0.5, min_calls=2)
         """For searches, so that reads do not each wait for a Milvus that is down."""
         self._uri = engine.settings.milvus_uri.get_secret_value()
-        self._tls = milvus_options(engine.settings)
+        self._options = milvus_options(engine.settings) | _login(self._uri)
         self._meter = engine.meter
         self._client: Any = None
         self._loaded: set[str] = set()
@@ -65,17 +68,18 @@ class Milvus:
             for (statement_id, number), vector in zip(chunks, vectors, strict=True)
         ]
         with self._connected() as client, self._write_turn:
-            name = self._created(vectors.shape[1])
+            name = self._created(f"{PREFIX}{vectors.shape[1]}", vectors.shape[1])
             for start in range(0, len(rows), _ROWS_PER_CALL):
                 client.upsert(name, rows[start : start + _ROWS_PER_CALL], timeout=WRITE_TIMEOUT_S)
 
     def remove(self, owner: str, statement_ids: Sequence[str] | None = None) -> None:
         """These statements' vectors, or all of the owner's, whichever encoder made them."""
-        matching = _owned_by(owner)
+        filters = [_owned_by(owner)]
         if statement_ids is not None:
-            matching += f" and statement in [{', '.join(map(_quoted, statement_ids))}]"
+            parts = (statement_ids[at : at + _ROWS_PER_CALL] for at in range(0, len(statement_ids), _ROWS_PER_CALL))
+            filters = [f"{_owned_by(owner)} and statement in [{', '.join(map(_quoted, part))}]" for part in parts]
         with self._connected() as client, self._write_turn:
-            for name in self._collections():
+            for name, matching in product(self._collections(), filters):
                 client.delete(name, filter=matching, timeout=WRITE_TIMEOUT_S, consistency_level="Strong")
 
     def count(self, owner: str) -> int:
@@ -85,6 +89,21 @@ class Milvus:
             return sum(
                 client.query(name, **asked, timeout=WRITE_TIMEOUT_S)[0]["count(*)"] for name in self._collections()
             )
+
+    def stamp(self, key: str) -> int:
+        """0 if it has none."""
+        asked = {"filter": _owned_by(key), "output_fields": ["statement"], "consistency_level": "Strong"}
+        with self._connected() as client:
+            if not client.has_collection(STAMPS, timeout=_CONNECT_TIMEOUT_S):
+                return 0
+            rows = client.query(self._load(STAMPS, WRITE_TIMEOUT_S), **asked, timeout=WRITE_TIMEOUT_S)
+            return int(rows[0]["statement"]) if rows else 0
+
+    def set_stamp(self, key: str, number: int) -> None:
+        """A collection must have a vector, so this one borrows the others' fields."""
+        row = {"id": key, "owner": key, "statement": str(number), "vector": [1.0, 0.0]}
+        with self._connected() as client, self._write_turn:
+            client.upsert(self._created(STAMPS, 2), [row], timeout=WRITE_TIMEOUT_S)
 
     def close(self) -> None:
         if self._client:
@@ -98,7 +117,7 @@ class Milvus:
         try:
             if self._client is None:
                 logging.getLogger("pymilvus").setLevel(logging.CRITICAL)  # its errors may quote the URI's password
-                self._client = MilvusClient(self._uri, timeout=_CONNECT_TIMEOUT_S, **self._tls)
+                self._client = MilvusClient(self._uri, timeout=_CONNECT_TIMEOUT_S, **self._options)
             yield self._client
         except (MilvusException, RpcError):
             self._loaded.clear()
@@ -120,10 +139,9 @@ class Milvus:
             self._loaded.add(name)
         return name
 
-    def _created(self, dim: int) -> str:
+    def _created(self, name: str, dim: int) -> str:
         from pymilvus import DataType
 
-        name = f"{PREFIX}{dim}"
         if name not in self._loaded and not self._client.has_collection(name, timeout=WRITE_TIMEOUT_S):
             schema = self._client.create_schema(auto_id=False)
             schema.add_field("id", DataType.VARCHAR, max_length=2 * _ID_DIGITS, is_primary=True)
@@ -132,6 +150,12 @@ class Milvus:
             schema.add_field("vector", DataType.FLOAT_VECTOR, dim=dim)
             self._client.create_collection(name, schema=schema, timeout=WRITE_TIMEOUT_S)
         return self._load(name, WRITE_TIMEOUT_S)
+
+
+def _login(uri: str) -> dict[str, str]:
+    """pymilvus takes these from the URI without undoing its percent-escapes."""
+    parts = urlsplit(uri)
+    return {"token": ":".join(map(unquote, filter(None, (parts.username, parts.password))))}
 
 
 def _owned_by(owner: str) -> str:

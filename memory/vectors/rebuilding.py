@@ -4,9 +4,9 @@ from sqlalchemy import case, func, select
 
 from memory.access.caller import Caller
 from memory.engine import Engine
-from memory.errors import ConflictError, ForbiddenError
+from memory.errors import ConflictError
 from memory.stores.schema import users
-from memory.vectors.feeding import enrol
+from memory.vectors.feeding import start_over
 from memory.vectors.schema import vector_feeds as feeds
 from mnemoray.wire.vectors import VectorIndex
 
@@ -28,14 +28,10 @@ def rebuild(engine: Engine, caller: Caller) -> VectorIndex:
     _require_whole_tenant(caller)
     if not engine.settings.milvus_uri:
         raise ConflictError("There is no Milvus to rebuild; set MNEMORAY_MILVUS_URI.")
-    anew = feeds.update().values(rebuilds=feeds.c.rebuilds + 1, sent=0, shown=0, due_at=engine.clock())
-    with engine.database.transaction() as connection:
-        connection.execute(anew.where(feeds.c.tenant == caller.tenant))
-    enrol(engine, users.c.tenant == caller.tenant)
+    start_over(engine, feeds.c.tenant == caller.tenant)
     return vector_index(engine, caller)
 
 
 def _require_whole_tenant(caller: Caller) -> None:
     caller.require("admin")
-    if caller.user_ref:
-        raise ForbiddenError("This call needs a key that is not confined to one user.")
+    caller.require_every_user("The vector index")

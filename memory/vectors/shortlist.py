@@ -9,7 +9,8 @@ from memory.errors import UnavailableError
 from memory.recall.request import Search
 from memory.recall.tables import matrix
 from memory.stores.rows import User
-from memory.stores.schema import records
+from memory.stores.schema import records, users
+from memory.vectors.feeding import enrol
 from memory.vectors.milvus import SEARCH_TIMEOUT_S, Milvus
 from memory.vectors.rotation import rotated
 from memory.vectors.schema import vector_feeds as feeds
@@ -41,6 +42,8 @@ def with_shortlist(engine: Engine, user: User, query: Search, deadline_s: float 
     count = max(NEAREST, _NEAREST_PER_HIT * query.limit)
     # Read before the search, or it could vouch for a write that the search did not see.
     feed = engine.database.row(_SHOWN, {"owner": user.epoch})
+    if feed is None:
+        enrol(engine, users.c.epoch == user.epoch)
     asking = engine.pool.submit(_nearest, engine.part(Milvus), user, query.encoding.vectors, count)
     newer = engine.database.rows(_NEWER, {"owner": user.epoch, "since": feed.shown if feed else 0})
     try:

@@ -1,4 +1,6 @@
+import sqlite3
 import threading
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -224,6 +226,41 @@ def test_a_lost_index_is_named_and_rebuilt_from_sql(app, raw, settle):
     settle(app)
     assert held_ids(raw) == ids(added)
     assert asked(app.admin)["degraded"] == []
+
+
+def test_an_emptied_milvus_is_filled_again_unasked(app, raw, settle):
+    added = app.admin.add(*NOTES[:3])
+    settle(app)
+    for name in raw.list_collections():
+        raw.drop_collection(name)
+    settle(restarted := app.replica())
+    restarted.engine.close()
+    assert held_ids(raw) == ids(added)
+
+
+def test_milvus_follows_a_database_that_was_put_back_by_its_own_tools(app, raw, settle):
+    added = app.admin.add(*NOTES[:3])
+    settle(app)
+    with closing(sqlite3.connect(app.engine.database.url.database)) as live, closing(sqlite3.connect("")) as copy:
+        live.backup(copy)
+        app.admin.call("DELETE", f"/v1/memories/{added[0]['id']}")
+        app.admin.add(NOTES[3])
+        settle(app)
+        assert app.engine.database.rows(select(vector_feeds.c.rebuilds)) == [(0,)]
+        copy.backup(live)
+    settle(restarted := app.replica())
+    restarted.engine.close()
+    assert held_ids(raw) == ids(added)
+
+
+def test_a_large_user_who_writes_no_more_enters_milvus_when_searched(app, raw, settle):
+    added = app.admin.add(*NOTES[:3])
+    app.clock.advance(days=1)
+    settle(app)
+    assert raw.list_collections() == []
+    assert asked(app.admin)["degraded"] == []
+    settle(app)
+    assert held_ids(raw) == ids(added)
 
 
 def test_reindexing_moves_the_vectors_to_the_new_encoders_collection(app, raw, settle, encoder):
