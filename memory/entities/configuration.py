@@ -6,6 +6,7 @@ from memory.access.caller import Caller
 from memory.engine import Engine
 from memory.entities.sync.mapping import CdcMapping, parse_mapping
 from memory.entities.types import parse_types
+from memory.transport.links import check_url
 from mnemoray.wire.policy import PolicyDocument
 
 TYPES, MAPPING = "entity types", "cdc mapping"
@@ -27,7 +28,9 @@ def upload_types(engine: Engine, caller: Caller, document: str) -> PolicyDocumen
 def upload_mapping(engine: Engine, caller: Caller, document: str) -> PolicyDocument:
     caller.require("admin")
     policy = engine.policies.of(caller.tenant)
-    parse_mapping(document).check(policy.entity_types, policy.slots)
+    (mapping := parse_mapping(document)).check(policy.entity_types, policy.slots)
+    if mapping.reconcile and mapping.reconcile.url:
+        check_url(engine.settings, "The `reconcile` endpoint", str(mapping.reconcile.url))
     return engine.policies.store(caller, MAPPING, document)
 
 

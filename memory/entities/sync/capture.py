@@ -6,6 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from sqlalchemy import func, select
+
 from memory.access.caller import Caller
 from memory.change import Cause
 from memory.engine import Engine
@@ -14,6 +16,7 @@ from memory.entities.sync.applying import Applier, Wanted, read_wanted
 from memory.entities.sync.batches import batched
 from memory.entities.sync.debezium import Event, Position, read_events
 from memory.entities.sync.rows import OvertakenError, Row, read_rows, rows_of_table, write_row
+from memory.erasure.schema import erasures
 from memory.errors import ConflictError, InvalidError, UnavailableError
 from memory.stores.rows import User
 from memory.writing.forms import try_encoding
@@ -30,6 +33,7 @@ class _Step:
     position: Position
     wanted: Wanted = field(default_factory=Wanted)
     is_applied: bool = False
+    is_erased: bool = False
 
 
 def capture(engine: Engine, caller: Caller, body: Any) -> Captured:
@@ -54,11 +58,25 @@ def capture(engine: Engine, caller: Caller, body: Any) -> Captured:
                 raise InvalidError(f"events.{index}: {cause}") from None
         read.append(event if isinstance(event, str) else _Step(digest, source, event.position, wanted))
     steps = [step for step in read if isinstance(step, _Step)]
+    _disown_erased(engine, caller, steps)
     _settle(engine, caller, steps)
     for step in steps:
         if step.position.op == "t":
             _truncate(engine, caller, step)
     return Captured(events=list(map(_outcome, read)))
+
+
+def _disown_erased(engine: Engine, caller: Caller, steps: Sequence[_Step]) -> None:
+    """Neither a replay nor a new snapshot undoes an erasure. Only what happened after it is news."""
+    user_ids = {engine.users.ref(caller.tenant, user_id): user_id for s in steps if (user_id := s.wanted.user_id)}
+    latest = select(erasures.c.subject, func.max(erasures.c.requested_at)).group_by(erasures.c.subject)
+    erased_at = {user_ids[ref]: at for ref, at in engine.database.rows(latest.where(erasures.c.subject.in_(user_ids)))}
+    returned = {user_id for user_id in erased_at if engine.users.find(caller, user_id)}
+    for step in steps:
+        if (user_id := step.wanted.user_id) in erased_at:
+            is_dated = step.position.op != "r" and step.position.at_ms
+            if not (step.position.time(engine.clock()) > erased_at[user_id] if is_dated else user_id in returned):
+                step.wanted, step.is_erased = Wanted(), True
 
 
 def _truncate(engine: Engine, caller: Caller, step: _Step) -> None:
@@ -134,6 +152,8 @@ def _apply(
 def _outcome(step: _Step | str) -> CapturedEvent:
     if isinstance(step, str):
         return CapturedEvent(outcome="ignored", reasons=[step])
+    if step.is_erased:
+        return CapturedEvent(outcome="ignored", reasons=["user_erased"])
     if not step.is_applied:
         return CapturedEvent(outcome="stale")
     return CapturedEvent(outcome="applied" if step.wanted.user_id else "deleted", reasons=step.wanted.refusals)

@@ -30,6 +30,8 @@ _LOGICAL_TYPES = {
 }
 _OPERATIONS = ("r", "c", "u", "d", "t")
 """In the order that events at one position are taken to have happened."""
+_NEW_LOG_AFTER_MS = 60_000
+"""An event this much later than a row's last is newer wherever it stands, as a failover may renumber the log."""
 
 
 class Position(Struct, frozen=True, array_like=True):
@@ -41,6 +43,11 @@ class Position(Struct, frozen=True, array_like=True):
     seen_ms: int
 
     def follows(self, other: "Position") -> bool:
+        # An incremental snapshot has no position, and its time is when the connector sent it, however far behind.
+        if bool(self.log) != bool(other.log) and self.seen_ms and other.seen_ms:
+            return (self.seen_ms, bool(self.log)) > (other.seen_ms, bool(other.log))
+        if other.at_ms and self.at_ms > other.at_ms + _NEW_LOG_AFTER_MS:
+            return True
         if self.log and other.log and self.log[0] == other.log[0]:
             # A transaction that was open during a snapshot has a lower position, but a later time.
             if (self.op == "r") != (other.op == "r"):
@@ -135,8 +142,8 @@ def _position(payload: Mapping[str, Any]) -> Position:
     elif source.get("commit_lsn"):
         serial = f"{int(source.get('event_serial_no') or 0):020}"
         log = ("commit_lsn", str(source["commit_lsn"]), str(source.get("change_lsn") or ""), serial)
-    elif source.get("scn"):
-        log = ("scn", f"{int(source['scn']):020}")
+    elif source.get("scn"):  # Several changes to a row can share one.
+        log = ("scn", f"{int(source['scn']):020}", str(source.get("rs_id") or ""), f"{int(source.get('ssn') or 0):020}")
     seen_ms = int(payload.get("ts_ms") or 0)
     at_ms = int(source.get("ts_ms") or (0 if log else seen_ms))
     if not (log or at_ms) or not (0 <= at_ms < _LAST_MS and 0 <= seen_ms < _LAST_MS):

@@ -41,12 +41,10 @@ class _Compared:
     theirs: dict[Name, Listed] | None
 
     def differing(self) -> list[Name]:
-        theirs = {name: listed.hash() for name, listed in (self.theirs or {}).items()}
-        return (
-            [name for name in self.ours | theirs if self.ours.get(name) != theirs.get(name)]
-            if self.theirs is not None
-            else []
-        )
+        if self.theirs is None:
+            return []
+        theirs = {name: listed.hash() for name, listed in self.theirs.items()}
+        return [name for name in self.ours | theirs if self.ours.get(name) != theirs.get(name)]
 
 
 def reconcile(engine: Engine, tenant: str, upstream: Upstream, tally: Tally, progress: Callable[[], object]) -> None:

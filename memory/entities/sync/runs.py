@@ -20,6 +20,7 @@ from mnemoray.wire.sync import Reconciliation, Reconciliations
 LEASE = timedelta(minutes=10)
 """A run that has made no progress for this long starts again."""
 REPORTS_SHOWN = 100
+REPORTS_KEPT = timedelta(days=100)
 _RUNS = reconciliations.c
 _NO_ENDPOINT = "The CDC mapping has no `reconcile` endpoint. Add one with PUT /v1/cdc-mapping."
 
@@ -41,6 +42,9 @@ def list_reconciliations(engine: Engine, caller: Caller) -> Reconciliations:
 
 
 def queue_nightly(engine: Engine) -> None:
+    with engine.database.transaction() as connection:
+        old = _RUNS.created_at < engine.clock() - REPORTS_KEPT
+        connection.execute(reconciliations.delete().where(old, _RUNS.due_at.is_(None)))
     for row in engine.database.paged(select(policies.c.tenant).filter_by(kind=MAPPING).distinct(), policies.c.tenant):
         if _upstream(engine, row.tenant):
             _queue(engine, row.tenant)

@@ -3,6 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.memory.erasure.steps import erase
+
 MAPPING = """
 tables:
   public.orders:
@@ -85,6 +87,46 @@ def test_mysql_events_of_one_second_are_ordered_by_binlog_position(web, things):
     assert send(web, at("mysql-bin.999999", 900, "earlier")) == ["stale"]
 
 
+def test_a_change_that_the_connector_met_after_an_incremental_snapshot_wins(web, things):
+    def sent(change, ms, **source):
+        return change | {"ts_ms": 1_700_000_100_000 + ms, "source": change["source"] | source}
+
+    before, after = sent(order("c", 1, "new"), 0), sent(order("u", 2, "shipped"), 9)
+    read = sent(order("r", 100_005, "paid"), 5, snapshot="incremental")
+    read["source"]["lsn"] = None
+    assert send(web, before, read, before, after, read) == ["applied", "applied", "stale", "applied", "stale"]
+    assert things.states()["1"]["status"] == "shipped"
+
+
+def test_a_log_that_a_failover_renumbered_is_followed(web, things):
+    after = order("u", 5, "shipped")
+    after["source"]["ts_ms"] += 600_000
+    assert send(web, order("c", 900, "new"), after, after) == ["applied", "applied", "stale"]
+
+
+def test_oracle_changes_of_one_scn_are_ordered_by_their_redo_record(web, things):
+    def at(rs_id, status):
+        source = {"table": "orders", "schema": "public", "ts_ms": 1_700_000_000_000, "scn": "7", "rs_id": rs_id}
+        return order("u", 0, status) | {"source": source}
+
+    first, second = at("0x000003.0000009f.0010", "paid"), at("0x000003.000000a0.0010", "shipped")
+    assert send(web, first, second, first) == ["applied", "applied", "stale"]
+
+
+def test_neither_a_replay_nor_a_snapshot_undoes_an_erasure(app, things_of):
+    web = mapped(app.admin)
+    send(web, order("c", 1, "new"))
+    erase(app)
+    app.clock.advance(minutes=1)
+    snapshot, news = order("r", 2, "new"), order("c", 3, "new", id=2)
+    for later in (snapshot, news):
+        later["source"]["ts_ms"] = int(app.clock().timestamp() * 1000)
+    assert send(web, order("c", 1, "new"), snapshot, order("c", 4, "new", 3, "bob")) == ["ignored"] * 2 + ["applied"]
+    assert things_of(web).all() == []
+    assert send(web, news, order("u", 5, "old", id=4)) == ["applied", "ignored"]
+    assert list(things_of(web).states()) == ["2"]
+
+
 def test_columns_fill_slots_that_chat_cannot_overwrite(web):
     web.add({"slot": "risk_level", "value": "reckless"})
     send(web, customer(1, "low", "+44 20 7946 0000", 7305))
@@ -153,6 +195,7 @@ def test_one_faulty_event_refuses_the_request(web, things, bad):
         "tables: {t: {user: u, slots: {shoe: s}}}",
         "tables: {t: {user: u, entity: {type: x}}}",
         "- a",
+        "reconcile: {url: 'http://far.invalid/', types: [order]}",
     ],
 )
 def test_a_faulty_mapping_leaves_the_old_one(web, document):
