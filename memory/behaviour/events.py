@@ -134,9 +134,10 @@ def list_events(engine: Engine, caller: Caller, request: ListEvents) -> EventPag
 
 def drop_old_events(engine: Engine) -> None:
     old = event_days.c.stored_at < engine.clock() - RETENTION
-    for row in engine.database.paged(select(event_days.c.owner).distinct().where(old), event_days.c.owner):
+    oldest = select(event_days.c.owner).where(old).order_by(event_days.c.stored_at).limit(500)
+    while rows := engine.database.rows(oldest):
         with engine.database.transaction() as connection:
-            connection.execute(event_days.delete().where(old).filter_by(owner=row.owner))
+            connection.execute(event_days.delete().where(old, event_days.c.owner.in_({row.owner for row in rows})))
 
 
 def _events(engine: Engine, user: User, since: datetime | None) -> Iterator[Event]:

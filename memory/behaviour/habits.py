@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from msgspec.structs import replace
-from sqlalchemy import select
+from sqlalchemy import exists, select
 
 from memory.access.caller import Caller
 from memory.behaviour.bulk import each_user
@@ -22,6 +22,7 @@ from memory.policy.slots import Slot
 from memory.records import Evidence, Fact, Statement, new_id
 from memory.snapshot import Snapshot
 from memory.stores.rows import User
+from memory.stores.schema import users
 from memory.writing.forgetting import delete
 from memory.writing.forms import try_encoding
 from memory.writing.notes import domain_of, stricter
@@ -31,6 +32,8 @@ from mnemoray.wire.memories import Memories
 
 SLOT = "habit"
 MAX_HABITS = 50
+_ALL_RETIRED_AFTER = timedelta(weeks=5)
+"""Without events. Three missed weeks retire any habit; the rest allows for a Keeper that was down."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,9 @@ class _Seen:
 
 
 def infer_habits(engine: Engine) -> None:
-    each_user(engine, select(event_days.c.owner).distinct(), _infer)
+    has_events = exists().where(event_days.c.owner == users.c.epoch)
+    lately = select(users.c.epoch).where(users.c.active_at > engine.clock() - _ALL_RETIRED_AFTER, has_events)
+    each_user(engine, lately, _infer)
 
 
 def infer_now(engine: Engine, caller: Caller, user_id: str) -> Memories:

@@ -1,19 +1,20 @@
 """Which memories are in use, and which are worth putting to the person."""
 
 from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from itertools import chain
 from typing import get_args
 
 from msgspec.structs import replace
-from sqlalchemy import select
+from sqlalchemy import exists, select
 
 from memory.access.caller import Caller
-from memory.behaviour.bulk import each_user
+from memory.behaviour.bulk import each_user, locked
 from memory.change import Cause
 from memory.engine import Engine
 from memory.freshness.cold import CONFIRMED, STALE, UNCONFIRMED
 from memory.freshness.renewal import is_temporary
+from memory.freshness.schema import HEALTH_DUE, notices
 from memory.freshness.usage import WINDOW_DAYS, Usage, read_usage, recent_recalls
 from memory.listing import Kept, present, shown
 from memory.records import Fact
@@ -25,10 +26,15 @@ from mnemoray.wire.freshness import Digest, DigestItem, DigestReason, MemoryHeal
 FEWEST_RECALLS = 3
 DIGEST_SIZE = 30
 _MONTH = timedelta(days=31)
+_WINDOW = timedelta(days=WINDOW_DAYS)
+_SINCE_LAST_RUN = timedelta(hours=25)
 
 
 def mark_stale(engine: Engine) -> None:
-    each_user(engine, select(users.c.epoch), _mark)
+    """Opens only those who have just written, or one of whose marks may be due to change."""
+    now = engine.clock()
+    can_wait = exists().where(notices.c.owner == users.c.epoch, notices.c.type == HEALTH_DUE, notices.c.at > now)
+    each_user(engine, select(users.c.epoch).where((users.c.active_at > now - _SINCE_LAST_RUN) | ~can_wait), _mark)
 
 
 def memory_health(engine: Engine, caller: Caller, user_id: str) -> MemoryHealth:
@@ -57,8 +63,8 @@ def get_digest(engine: Engine, caller: Caller, user_id: str) -> Digest:
 def digest_of(snapshot: Snapshot, caller: Caller, now: datetime) -> Digest:
     asked = [
         (reason, record)
-        for record in _memories(snapshot)
-        if record.status == "active" and shown(record, caller, now) and (reason := _reason(record, now))
+        for record in _active(snapshot)
+        if shown(record, caller, now) and (reason := _reason(record, now))
     ]
     asked.sort(key=lambda item: (get_args(DigestReason).index(item[0]), item[1].order))
     items = [DigestItem(reason=reason, memory=present(snapshot, record)) for reason, record in asked[:DIGEST_SIZE]]
@@ -81,10 +87,20 @@ def _reason(record: Kept, now: datetime) -> DigestReason | None:
 
 
 def _mark(engine: Engine, user: User) -> None:
-    usage = read_usage(engine, user)
+    """Whatever is stored from now on has a whole window before it, so the next look can wait that long."""
+    usage, now = read_usage(engine, user), engine.clock()
     with engine.users.read(user) as snapshot:
-        if not _mismarked(snapshot, usage, engine.clock()):
-            return
+        is_wrong = bool(_mismarked(snapshot, usage, now))
+        times = (_stale_from(record, usage) for record in _active(snapshot))
+        next_look = min([now + _WINDOW, *(time for time in times if time > now)])
+    if is_wrong:
+        _correct(engine, user, usage)
+    with locked(engine, user) as connection:
+        connection.execute(notices.delete().filter_by(owner=user.epoch, type=HEALTH_DUE))
+        connection.execute(notices.insert().values(owner=user.epoch, type=HEALTH_DUE, at=next_look))
+
+
+def _correct(engine: Engine, user: User, usage: Usage) -> None:
     with engine.users.change(user, Cause("system", "health")) as change:
         for record in _mismarked(change.snapshot, usage, change.now):
             details = dict(record.details)
@@ -94,19 +110,23 @@ def _mark(engine: Engine, user: User) -> None:
 
 
 def _mismarked(snapshot: Snapshot, usage: Usage, now: datetime) -> list[Kept]:
-    active = (record for record in _memories(snapshot) if record.status == "active")
-    return [record for record in active if (STALE in record.details) != _is_stale(record, usage, now)]
+    return [record for record in _active(snapshot) if (STALE in record.details) != (_stale_from(record, usage) <= now)]
 
 
-def _is_stale(record: Kept, usage: Usage, now: datetime) -> bool:
+def _stale_from(record: Kept, usage: Usage) -> datetime:
     """Each memory has a whole window to be recalled in, from when it was last said or confirmed."""
     said = [evidence.true_at for evidence in record.evidence] if isinstance(record, Fact) else []
     since = max(record.stored_at, _confirmed_at(record) or record.stored_at, *said)
-    return now - since >= timedelta(days=WINDOW_DAYS) and recent_recalls(usage, record.id, now) < FEWEST_RECALLS
+    day = usage[record.id].day_of_last(FEWEST_RECALLS) if record.id in usage else None
+    return (max(since, datetime.fromordinal(day).replace(tzinfo=UTC)) if day else since) + _WINDOW
 
 
 def _confirmed_at(record: Kept) -> datetime | None:
     return datetime.fromisoformat(record.details[CONFIRMED]) if CONFIRMED in record.details else None
+
+
+def _active(snapshot: Snapshot) -> Iterator[Kept]:
+    return (record for record in _memories(snapshot) if record.status == "active")
 
 
 def _memories(snapshot: Snapshot) -> Iterator[Kept]:

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from datetime import datetime, timedelta
 
 from msgspec.structs import replace
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from memory.behaviour.bulk import each_user, locked
 from memory.change import Cause
 from memory.engine import Engine
-from memory.freshness.schema import recalls, slot_recalls
+from memory.freshness.schema import HEALTH_DUE, notices, recalls, slot_recalls
 from memory.freshness.usage import WINDOW_DAYS, Use, seal_usage, summed, usage_rows
 from memory.listing import Kept
 from memory.policy.slots import Slot
@@ -48,6 +48,8 @@ def apply_recalls(engine: Engine) -> None:
 
 def _apply(engine: Engine, user: User) -> None:
     rows, now = usage_rows(engine, user), engine.clock()
+    if not rows:
+        return
     usage, by_slot = summed(user, rows), Counter[tuple[str, int]]()
     with engine.users.read(user) as snapshot:
         usage = {key: Use(use.last, use.recent(now)) for key, use in usage.items() if key in snapshot.records}
@@ -64,9 +66,10 @@ def _apply(engine: Engine, user: User) -> None:
         ids = {row.id for row in rows}
         if not ids <= set(connection.scalars(select(recalls.c.id).filter_by(owner=user.epoch))):
             return  # Another Keeper folded them first.
-        connection.execute(recalls.delete().where(recalls.c.id.in_(ids)))
+        connection.execute(recalls.delete().where(recalls.c.id == bindparam("key")), [{"key": key} for key in ids])
         connection.execute(recalls.insert().values(owner=user.epoch, folded=True, sealed=seal_usage(user, usage)))
         _add_to_slots(connection, user.tenant, by_slot)
+        connection.execute(notices.delete().filter_by(owner=user.epoch, type=HEALTH_DUE))  # A stale one may be in use.
 
 
 def _unrenewed(snapshot: Snapshot, usage: Mapping[str, Use], lag: timedelta) -> list[Kept]:

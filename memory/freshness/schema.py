@@ -26,6 +26,9 @@ slot_recalls = Table(
     Column("recalls", BigInteger, nullable=False),
 )
 
+HEALTH_DUE = "health.due"
+"""A notice whose time is that of the next look at the user's stale marks. The others say when an event was raised."""
+
 notices = Table(
     "notices",
     metadata,

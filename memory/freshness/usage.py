@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from itertools import accumulate
 
 from msgspec import Struct
 from sqlalchemy import select
@@ -20,6 +21,12 @@ class Use(Struct, array_like=True):
 
     def recent(self, now: datetime) -> dict[int, int]:
         return {day: count for day, count in self.by_day.items() if day > now.toordinal() - WINDOW_DAYS}
+
+    def day_of_last(self, count: int) -> int | None:
+        """The latest day from which on there were this many recalls."""
+        days = sorted(self.by_day, reverse=True)
+        totals = accumulate(self.by_day[day] for day in days)
+        return next((day for day, total in zip(days, totals, strict=True) if total >= count), None)
 
 
 Usage = dict[str, Use]

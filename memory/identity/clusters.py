@@ -6,7 +6,7 @@ from datetime import timedelta
 from itertools import islice
 
 import msgspec
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, exists, func, select
 
 from memory.access.caller import Caller
 from memory.behaviour.bulk import each_user, locked
@@ -19,13 +19,15 @@ from memory.identity.records import Traits
 from memory.identity.schema import cluster_members, clusters
 from memory.snapshot import Snapshot
 from memory.stores.rows import User
-from memory.stores.schema import tenants
+from memory.stores.schema import tenants, users
 from mnemoray.wire.identity import ClustersBuilt, CommonPreference
 
 FEWEST_PEOPLE = 20
 SAMPLE = 2000
 """A larger cluster is judged by this many of its people, and a larger tenant is left to the Keeper."""
 _BEHAVIOUR_OF_LAST = timedelta(days=30)
+_SETTLED_AFTER = _BEHAVIOUR_OF_LAST + timedelta(days=7)
+"""Somebody who has been away this long has no usual intent left to lose."""
 
 
 def cohorts_in(snapshot: Snapshot) -> tuple[str, ...]:
@@ -84,8 +86,9 @@ def build_clusters_now(engine: Engine, caller: Caller) -> ClustersBuilt:
 
 
 def _build(engine: Engine, tenant: str) -> int:
-    each_user(engine, select(cluster_members.c.owner).distinct().filter_by(tenant=tenant), _enrol_again)
     members = cluster_members.c
+    lately = exists().where(users.c.epoch == members.owner, users.c.active_at > engine.clock() - _SETTLED_AFTER)
+    each_user(engine, select(members.owner).distinct().filter_by(tenant=tenant).where(lately), _enrol_again)
     large = select(members.cluster, members.cohort, func.count().label("people")).filter_by(tenant=tenant)
     large = large.group_by(members.cluster, members.cohort).having(func.count() >= FEWEST_PEOPLE)
     built = []

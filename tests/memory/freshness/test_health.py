@@ -2,6 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from memory.freshness import health
 from tests.memory.timeline import announced, go_to, later, run
 
 BALANCE = "What is the balance of my savings account?"
@@ -32,10 +33,20 @@ def test_under_three_recalls_in_thirty_days_is_stale(app):
     later(app, 11, "health")
     assert stale(app.admin) == ["bike"]
     recall("owns", 1)
-    run(app, "health")
+    run(app, "renewal", "health")
     assert stale(app.admin) == []
     later(app, 25, "health")
     assert app.admin.call("GET", "/v1/memory-health", user_id="ana")["stale"] == 2
+
+
+def test_a_quiet_user_is_opened_only_when_a_mark_may_change(app, monkeypatch):
+    opened, read_usage = [], health.read_usage
+    app.admin.add({"slot": "pet", "value": "cat"})
+    monkeypatch.setattr(health, "read_usage", lambda *given: opened.append(day) or read_usage(*given))
+    for day in range(1, 62):
+        later(app, 1, "health")
+        assert stale(app.admin) == ["cat"] * (day >= 30)
+    assert opened == [1, 30, 60]
 
 
 def test_the_digest_asks_the_most_pressing_first_and_takes_corrections(app):
