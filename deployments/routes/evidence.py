@@ -4,7 +4,7 @@ from deployments.routing import new_router
 from memory.access.caller import Caller
 from memory.audit import checkpoints, signing
 from memory.engine import Engine
-from memory.observability.sampling import verify_and_record
+from memory.observability.auditing import verify_and_record
 from mnemoray.wire.evidence import Signed, SigningKey, Verification, VerifyAudit
 
 router = new_router("audit")

@@ -1,14 +1,16 @@
 """Checks a tenant's audit log against its chain, the chain against its checkpoints, and the records against the log."""
 
+import secrets
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import islice
 
 from cryptography.exceptions import InvalidTag
 from pydantic import ValidationError
 from sqlalchemy import func, select
 
 from memory.access.caller import Caller
-from memory.audit.chain import GENESIS, Link, mac
+from memory.audit.chain import GENESIS, Link, head_of, mac
 from memory.audit.checkpoints import CHECKPOINT
 from memory.audit.entries import AuditEntry, digest_of, entries_between, hot_entries
 from memory.audit.schema import audit_checkpoints, audit_links
@@ -23,6 +25,7 @@ from memory.stores.schema import audit, records, users
 from mnemoray.wire.evidence import Fault, Signed, Verification, VerifyAudit
 
 MAX_FAULTS = 100
+SAMPLED_LINKS = 20_000
 
 
 def verify_audit(engine: Engine, caller: Caller, request: VerifyAudit) -> Verification:
@@ -40,6 +43,21 @@ def verify_audit(engine: Engine, caller: Caller, request: VerifyAudit) -> Verifi
     return check.result
 
 
+def spot_check(engine: Engine, tenant: str) -> Verification | None:
+    """The newest links, a run from a random place, and some users. None if the log is short enough to verify whole."""
+    head = engine.database.row(head_of(tenant))
+    if head is None or head.number <= SAMPLED_LINKS:
+        return None
+    check, half = _Check(engine, tenant), SAMPLED_LINKS // 2
+    newest = head.number - half
+    start = max(0, secrets.randbelow(newest + half) - half)  # So that the oldest are met as often as the rest.
+    check.links(start, min(half, newest - start))
+    check.links(newest, half)
+    check.users(secrets.token_hex(16), half)
+    check.checkpoints((), newest)
+    return check.result
+
+
 class _Check:
     def __init__(self, engine: Engine, tenant: str) -> None:
         self._engine, self._tenant, self._database = engine, tenant, engine.database
@@ -49,9 +67,12 @@ class _Check:
         about = signed.statement.get("type"), signed.statement.get("tenant")
         return about == (CHECKPOINT, self._tenant) and is_ours(self._engine, signed)
 
-    def links(self) -> None:
-        number, previous = 0, GENESIS
-        for row in self._database.paged(select(audit_links).filter_by(tenant=self._tenant), audit_links.c.number):
+    def links(self, after: int = 0, most: int | None = None) -> None:
+        chain = select(audit_links).filter_by(tenant=self._tenant)
+        before = self._database.row(chain.filter_by(number=after)) if after else None
+        number, previous = (after, before.hash) if before else (max(0, after - 1), GENESIS)
+        later = chain.where(audit_links.c.number > after) if after else chain
+        for row in islice(self._database.paged(later, audit_links.c.number), most):
             link, genuine = Link.of(row), row.mac == mac(self._engine, self._tenant, row.number, row.hash)
             if row.number != number + 1:
                 self._fault("removed", number + 1, f"The chain goes from link {number} to link {row.number}.")
@@ -61,14 +82,15 @@ class _Check:
             number, previous = row.number, row.hash
             self.result.links += 1
 
-    def users(self) -> None:
+    def users(self, after: str = "", most: int | None = None) -> None:
         """What lies beyond each user's last link."""
-        for row in self._database.paged(select(users).filter_by(tenant=self._tenant, ended_at=None), users.c.ref):
+        live = select(users).filter_by(tenant=self._tenant, ended_at=None).where(users.c.ref > after)
+        for row in islice(self._database.paged(live, users.c.ref), most):
             if user := self._engine.users.at_epoch(row.epoch):
                 self._tail(user, row)
 
-    def checkpoints(self, outside: Iterable[Signed]) -> None:
-        query = select(audit_checkpoints).filter_by(tenant=self._tenant)
+    def checkpoints(self, outside: Iterable[Signed], after: int = 0) -> None:
+        query = select(audit_checkpoints).filter_by(tenant=self._tenant).where(audit_checkpoints.c.number > after)
         for row in self._database.paged(query, audit_checkpoints.c.number):
             with suppress(ValidationError):
                 if self.is_checkpoint(signed := Signed.model_validate_json(row.signed)):

@@ -7,7 +7,6 @@ from sqlalchemy import Select, func, select
 from memory.access.caller import Caller
 from memory.behaviour.bulk import locked
 from memory.engine import Engine
-from memory.errors import ForbiddenError
 from memory.observability.schema import feedback
 from mnemoray.wire.operations import FeedbackSummary, GiveFeedback
 
@@ -27,8 +26,7 @@ def give_feedback(engine: Engine, caller: Caller, request: GiveFeedback) -> None
 
 def summarise_feedback(engine: Engine, caller: Caller, days: int) -> FeedbackSummary:
     caller.require("admin")
-    if caller.user_ref:
-        raise ForbiddenError("This key is confined to one user.")
+    caller.require_every_user("The summary")
     row = engine.database.row(ratings_since(engine.clock() - timedelta(days=days)).filter_by(tenant=caller.tenant))
     return FeedbackSummary(days=days, ratings=row[1] if row else 0, relevance=float(row[2]) if row else None)
 

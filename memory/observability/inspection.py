@@ -16,7 +16,7 @@ from memory.engine import Engine
 from memory.entities.records import Anchor, StoredEntity
 from memory.entities.store import present_entity
 from memory.erasure.erasing import list_erasures
-from memory.errors import ForbiddenError, ForeignSessionError, NotFoundError, UnavailableError
+from memory.errors import ForeignSessionError, NotFoundError, UnavailableError
 from memory.freshness.trials import in_trials
 from memory.listing import Listed, present_all, shown
 from memory.session.reading import get_session
@@ -33,8 +33,7 @@ _SESSIONS_TRIED = 5
 def inspect_user(engine: Engine, caller: Caller, request: Inspect) -> Inspection:
     caller.require("admin")
     caller.require("read")
-    if caller.domains is not None:
-        raise ForbiddenError("An inspection covers every domain, so it needs a key that is not confined to some.")
+    caller.require_every_domain("An inspection")
     found = Inspection(user_id=request.user_id)
 
     @contextmanager

@@ -1,8 +1,10 @@
 """The Keeper's part in the metrics."""
 
 from memory.engine import Engine
+from memory.observability.auditing import verify_all_audits
 from memory.observability.feedback import drop_old_feedback
-from memory.observability.sampling import measure_returns, sample_quality, verify_all_audits
+from memory.observability.returns import measure_returns
+from memory.observability.sampling import sample_quality
 from memory.upkeep.schedule import Job
 
 

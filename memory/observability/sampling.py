@@ -1,4 +1,4 @@
-"""Figures that are too costly to read at a scrape. The Keeper works them out, and stores them as gauges."""
+"""How well memory serves a sample of users. The Keeper works it out, and stores it as gauges."""
 
 import re
 import secrets
@@ -10,26 +10,22 @@ from pathlib import Path
 from statistics import fmean
 
 import yaml
-from sqlalchemy import func, literal, select
+from sqlalchemy import select
 
-from memory.access.caller import Caller, keeper
-from memory.audit.verify import verify_audit
+from memory.access.caller import keeper
 from memory.engine import Engine
-from memory.observability.schema import return_cohort
+from memory.language.lexicon import HAN
 from memory.recall.recall import find, prepare_search
-from memory.stores.columns import Instant
 from memory.stores.rows import User
 from memory.stores.schema import users
-from mnemoray.wire.evidence import Verification, VerifyAudit
 from mnemoray.wire.recall import Recall
 
 SAMPLED_USERS = 100
-COHORT_USERS = 10_000
 _DAY = timedelta(days=1)
 _OTHER_HITS = 9
 """A slot with one preference is searched to a depth of ten."""
 _MOST_PREFERENCES = 100
-_HAN = re.compile("[一-鿿]")
+_HAN = re.compile(f"[{HAN}]")
 
 
 def sample_quality(engine: Engine) -> None:
@@ -48,33 +44,6 @@ def sample_quality(engine: Engine) -> None:
             ("mean_confidence",): fmean(confidences or [0]),
         }
     )
-
-
-def measure_returns(engine: Engine) -> None:
-    """Counts who of the last run's cohort has written since, and draws the next. Epochs are random, so any will do."""
-    now = engine.clock()
-    members = select(return_cohort.c.at, users.c.active_at).where(users.c.epoch == return_cohort.c.owner)
-    drawn_at = engine.database.rows(select(func.max(return_cohort.c.at)))[0][0]
-    if drawn_at and now - drawn_at < _DAY / 2:
-        return
-    returned = [active_at > at for at, active_at in engine.database.rows(members) if now - at < 1.5 * _DAY]
-    engine.meter.set({("return_cohort_users",): len(returned), ("next_day_return_ratio",): fmean(returned or [0])})
-    active = select(users.c.epoch, literal(now, Instant)).where(users.c.active_at > now - _DAY)
-    cohort = active.where(users.c.ended_at.is_(None)).order_by(users.c.epoch).limit(COHORT_USERS)
-    with engine.database.transaction() as connection:
-        connection.execute(return_cohort.delete())
-        connection.execute(return_cohort.insert().from_select(["owner", "at"], cohort))
-
-
-def verify_and_record(engine: Engine, caller: Caller, request: VerifyAudit) -> Verification:
-    result = verify_audit(engine, caller, request)
-    engine.meter.set({("audit_faults", caller.tenant): len(result.faults)})
-    return result
-
-
-def verify_all_audits(engine: Engine) -> None:
-    for tenant in engine.keys.tenants():
-        verify_and_record(engine, Caller(tenant, None, frozenset({"admin"})), VerifyAudit())
 
 
 def _sample(engine: Engine) -> Iterator[User]:

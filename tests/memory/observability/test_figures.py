@@ -1,6 +1,11 @@
+import random
+
 import pytest
 
+from memory.audit import verify
 from memory.observability import sampling
+from memory.observability.auditing import verify_all_audits
+from memory.observability.returns import measure_returns
 from memory.stores.schema import audit
 from tests.memory.observability.scraping import scraped
 from tests.memory.ruled import with_rules
@@ -43,12 +48,12 @@ def test_the_sample_measures_recall_and_confidence_and_changes_nothing(app, monk
 def test_the_return_rate_is_the_share_of_one_days_users_who_write_on_the_next(app):
     for user in ("ana", "bob", "cat", "dan"):
         app.admin.add("Prefers aisles.", user=user)
-    sampling.measure_returns(app.engine)
+    measure_returns(app.engine)
     app.clock.advance(hours=24)
     for user in ("ana", "newcomer"):
         app.admin.add("Prefers windows.", user=user)
     for _ in range(2):
-        sampling.measure_returns(app.engine)
+        measure_returns(app.engine)
         metrics = scraped(app)
         assert (metrics["return_cohort_users",], metrics["next_day_return_ratio",]) == (4, 0.25)
 
@@ -59,8 +64,26 @@ def test_a_missing_audit_entry_shows_in_the_metrics(app):
     assert scraped(app)["audit_faults", "default"] == 0
     with app.engine.database.transaction() as connection:
         connection.execute(audit.delete().filter_by(record_id=memory["id"]))
-    sampling.verify_all_audits(app.engine)
+    verify_all_audits(app.engine)
     assert scraped(app)["audit_faults", "default"] == 1
+
+
+def test_a_long_log_is_sampled_each_night_and_a_sample_ends_no_alarm(app, monkeypatch):
+    monkeypatch.setattr(verify, "SAMPLED_LINKS", 4)
+    monkeypatch.setattr(verify.secrets, "randbelow", random.Random(0).randrange)
+    memories = []
+    for number in range(8):
+        memories += app.admin.add(f"Locker number {number}.")
+        app.run_job("audit chain")
+    samples = [verify.spot_check(app.engine, "default") for _ in range(20)]
+    assert all(sample.intact and 2 < sample.links <= 4 for sample in samples)
+    with app.engine.database.transaction() as connection:
+        connection.execute(audit.delete().filter_by(record_id=memories[3]["id"]))
+    alarms = []
+    for _ in range(20):
+        verify_all_audits(app.engine)
+        alarms.append(scraped(app).get(("audit_faults", "default"), 0))
+    assert alarms == sorted(alarms) and alarms[-1] == 1
 
 
 def test_every_figure_works_on_each_database(new_app, new_database):
@@ -70,9 +93,9 @@ def test_every_figure_works_on_each_database(new_app, new_database):
     rate(web, 4)
     web.call("POST", "/v1/audit/verify", {})
     sampling.sample_quality(app.engine)
-    sampling.measure_returns(app.engine)
+    measure_returns(app.engine)
     app.clock.advance(hours=13)
-    sampling.measure_returns(app.engine)
+    measure_returns(app.engine)
     metrics = scraped(app)
     assert [value for name, value in metrics.items() if name[0] == "first_reply_relevance"] == [4]
     assert metrics["preference_recall",] == metrics["return_cohort_users",] == 1
