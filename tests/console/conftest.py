@@ -1,15 +1,20 @@
+import os
+
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.browser import chromium, find_chromium
 from tests.app import App
-from tests.console.browser import chromium, served
 from tests.console.steps import Console
+from tests.served import served
 
 expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="package")
 def browser():
+    if not find_chromium():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("The console's tests need `chromium` on PATH.")
     with chromium() as running:
         yield running
 

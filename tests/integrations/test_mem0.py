@@ -14,7 +14,7 @@ def mem0(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("MEM0_TELEMETRY", "False")
         patch.setenv("MEM0_DIR", str(tmp_path_factory.mktemp("mem0")))
-        module = pytest.importorskip("mem0", reason="pip install --no-deps mem0ai: see docs/integrations.md")
+        module = pytest.importorskip("mem0", reason="`make install` installs mem0ai")
     assert metadata.version("mem0ai").startswith("2."), "These tests are of mem0ai 2. See docs/integrations.md."
     assert import_module("mem0.memory.telemetry").client_telemetry.posthog is None
     return module
