@@ -1,21 +1,25 @@
 """Files that commands read and write."""
 
 import os
+import sys
 from pathlib import Path
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from memory.errors import InvalidError
+from memory.importing.rows import read_text
 
 Model = TypeVar("Model", bound=BaseModel)
 
 
+def read_document(path: Path) -> str:
+    return sys.stdin.read() if path == Path("-") else read_text(path, fix="Save it as UTF-8")
+
+
 def read_model(path: Path, model: type[Model], what: str) -> Model:
     try:
-        return model.model_validate_json(path.read_bytes())
-    except OSError as error:
-        raise InvalidError(f"Cannot read {path}: {error.strerror}.") from None
+        return model.model_validate_json(read_document(path))
     except ValidationError:
         raise InvalidError(f"{path} is not {what}.") from None
 

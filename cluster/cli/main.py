@@ -1,6 +1,7 @@
 """The entry point. It imports only the command that is run, since loading them all takes longer than most calls."""
 
 import gc
+import io
 import sys
 from importlib import import_module
 from typing import Annotated, Any
@@ -90,6 +91,8 @@ def _options(
 def main() -> None:
     gc.set_threshold(100_000)  # Imports make many objects and next to no garbage.
     sys.modules["httpx._main"] = None  # type: ignore[assignment]  # httpx's own command, which loads rich and pygments.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Memories hold what a narrower locale could not print.
     from cluster.cli.output import printable
     from memory import errors
     from mnemoray import MnemorayError

@@ -1,9 +1,11 @@
 """mnemoray rules, and mnemoray slots."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from cluster.cli.files import read_document
 from cluster.cli.options import DataDir, Json, Url, connect
 from cluster.cli.output import show
 from mnemoray.calls.policy import PolicyName
@@ -19,12 +21,12 @@ def commands(name: PolicyName, help: str) -> typer.Typer:
 
     @app.command(help=f"Replace the tenant's {name}. A faulty file changes nothing.")
     def put(
-        file: Annotated[typer.FileText, typer.Argument(encoding="utf-8", errors="surrogateescape", help="YAML, or -.")],
+        file: Annotated[Path, typer.Argument(help="YAML, or -.")],
         as_json: Json = False,
         url: Url = None,
         data_dir: DataDir = None,
     ) -> None:
-        policy = connect(url, data_dir).put_policy(name, file.read())
+        policy = connect(url, data_dir).put_policy(name, read_document(file))
         show(policy, as_json, [f"The {name} are now at version {policy.version}."])
 
     return app

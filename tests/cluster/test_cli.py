@@ -59,7 +59,7 @@ def test_a_revoked_key_is_refused_in_one_line(cli, service):
 
 
 def test_slots_go_up_and_come_back(cli, tmp_path):
-    (tmp_path / "slots.yaml").write_text("shoe_size: {description: a shoe size}\n")
+    (tmp_path / "slots.yaml").write_text("shoe_size: {description: a shoe size}\n", "utf-16")  # as PowerShell saves
     assert cli("slots", "put", tmp_path / "slots.yaml", "--json")["version"] == 1
     assert "shoe_size" in cli("slots", "get")
     assert cli("rules", "get", "--json")["version"] == 0
