@@ -4,7 +4,7 @@ import secrets
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from cachetools import LFUCache, TTLCache
 from sqlalchemy import Connection, Select, bindparam, select
@@ -34,6 +34,8 @@ _ERASING = "This user is being erased. Write again once the erasure is completed
 # Decoded objects and their indexes weigh about this many times their sealed rows.
 _WEIGHT_PER_SEALED_BYTE = 6
 _WEIGHT_OF_EMPTY = 20_000
+_COUNT_USES_FOR = timedelta(hours=1)
+"""Or those who were busy once would keep the cache from those who are busy now."""
 
 
 class Transaction(Change):
@@ -50,6 +52,7 @@ class Users:
         self._snapshots: LFUCache[str, Snapshot] = LFUCache(
             cache_bytes, lambda held: min(cache_bytes, _WEIGHT_OF_EMPTY + held.sealed_bytes * _WEIGHT_PER_SEALED_BYTE)
         )
+        self._counted_since = clock()
 
     def ref(self, tenant: str, user_id: str) -> str:
         return self._keyring.root.digest("user", tenant, user_id)
@@ -154,6 +157,10 @@ class Users:
         with self._cache_lock:
             snapshot = self._snapshots.get(user.epoch)
             if snapshot is None:
+                if (now := self._clock()) - self._counted_since > _COUNT_USES_FOR:
+                    old, self._counted_since = self._snapshots, now
+                    self._snapshots = LFUCache(old.maxsize, old.getsizeof)
+                    self._snapshots.update(old)
                 snapshot = self._snapshots[user.epoch] = Snapshot()
         return snapshot
 
