@@ -3,13 +3,14 @@
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import islice
 
 from memory.access.caller import Caller
 from memory.entities.records import StoredRelation
 from memory.entities.views import Postings
 from memory.language import roles
 from memory.language.lexicon import meanings, word_lists
-from memory.language.values import words
+from memory.language.values import Words, words
 from memory.listing import shown
 from memory.records import Fact, Record
 from memory.snapshot import Snapshot
@@ -25,13 +26,15 @@ class Kin(Postings):
     def keys(self, record: Record) -> Iterator[Hashable]:
         if isinstance(record, StoredRelation):
             yield from (("edge", record.of, record.role), ("declared", record.to, record.role))
-            yield ("edge", record.to, _INVERSE.get(record.role))
+            inverse, pair = _INVERSE.get(record.role), frozenset((record.of, record.to))
+            yield ("edge", record.to, inverse)
+            yield from (("between", pair, record.of, record.role), ("between", pair, record.to, inverse))
         elif isinstance(record, Fact) and record.status == "active" and (person := person_of(record)):
             yield from (("facts", person), ("facts", person, record.slot))
             if person != USER:
                 yield from ("people", ("role", record.subject))
                 if record.slot == "name":
-                    yield ("called", words(record.value)[:1])
+                    yield from (("called", words(record.value)[:1]), ("named", words(record.value)))
 
 
 def person_of(fact: Fact) -> str | None:
@@ -79,6 +82,9 @@ class Graph:
         """The names that begin with this word."""
         return self._shown(("called", (word,)))
 
+    def named(self, name: Words) -> list[Node]:
+        return self._nodes(fact.subject_id for fact in self._shown(("named", name))) if name else []
+
     def walk(self, start: Sequence[Node], steps: Sequence[roles.Person]) -> list[Node]:
         """Each step keeps a set of people, not of paths, so a cycle costs nothing."""
         here = list(start)
@@ -102,6 +108,13 @@ class Graph:
             exact = [node for node in nodes if step.qualifier == (node.which or "").split(".")[-1]]
             return exact or (nodes if len(nodes) == 1 and not nodes[0].which else [])
         return nodes
+
+    def only(self, origin: Node, step: roles.Person) -> Node | None:
+        """Whoever alone is a step away. Two declared holders settle it, without a look at a thousand more."""
+        edges = self._kin.posting(("edge", origin.id, step.role)).values()
+        first = self._nodes(edge.to if edge.of == origin.id else edge.of for edge in islice(edges, 2))
+        holders = first if len(first) == 2 and not step.qualifier else self.step(origin, step)
+        return holders[0] if len(holders) == 1 else None
 
     def _belongs(self, node: Node, role: str, origin: Node) -> bool:
         """Whether this daughter's teacher, known by role alone, is not known to be another daughter's."""

@@ -62,9 +62,8 @@ def _add(
     if origin in targets:
         raise InvalidError(f"{field}to: is the same person as `of`.")
     to = targets[0].id if targets else _introduce(change, graph, origin, step, new.to, slots, field)
-    for edge in change.snapshot.view(Kin).under(("edge", origin.id, step.role)):
-        if {edge.of, edge.to} == {origin.id, to}:
-            return edge
+    if known := change.snapshot.view(Kin).under(("between", frozenset((origin.id, to)), origin.id, step.role)):
+        return known[0]
     return change.put(StoredRelation(id=new_id(), of=origin.id or USER, role=step.role, to=to or USER), "created")
 
 
@@ -72,18 +71,16 @@ def _known(graph: Graph, who: str) -> list[Node]:
     """By id, or by whole name."""
     if node := graph.node(who):
         return [node]
-    name = words(mask(who).text)
-    people = {fact.subject_id or "" for word in name[:1] for fact in graph.called(word) if words(fact.value) == name}
-    return list(filter(None, map(graph.node, people)))
+    return graph.named(words(mask(who).text))
 
 
 def _introduce(
     change: Change, graph: Graph, origin: Node, step: roles.Person, name: str, slots: Slots, field: str
 ) -> str | None:
     """The one person of that role who has no name yet gets this one."""
-    holders = graph.step(origin, step)
-    if len(holders) == 1 and holders[0].id != USER and not any(graph.facts(holders[0].id or "", "name")):
-        person, role, which = holders[0].id, holders[0].role, holders[0].which or step.qualifier
+    holder = graph.only(origin, step)
+    if holder and holder.id != USER and not any(graph.facts(holder.id or "", "name")):
+        person, role, which = holder.id, holder.role, holder.which or step.qualifier
     else:
         person, role, which = secrets.token_hex(6), joined(origin.role, step.role), step.qualifier
     form = NewMemory(slot="name", value=name, domain="general")
