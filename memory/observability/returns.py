@@ -15,7 +15,7 @@ _DAY = timedelta(days=1)
 
 
 def measure_returns(engine: Engine) -> None:
-    """Counts who of the last run's cohort has written since, and draws the next. Epochs are random, so any will do."""
+    """Counts who of the last run's cohort has written since, and draws the next."""
     now = engine.clock()
     members = select(return_cohort.c.at, users.c.active_at).where(users.c.epoch == return_cohort.c.owner)
     drawn_at = engine.database.rows(select(func.max(return_cohort.c.at)))[0][0]
@@ -24,7 +24,7 @@ def measure_returns(engine: Engine) -> None:
     returned = [active_at > at for at, active_at in engine.database.rows(members) if now - at < 1.5 * _DAY]
     engine.meter.set({("return_cohort_users",): len(returned), ("next_day_return_ratio",): fmean(returned or [0])})
     active = select(users.c.epoch, literal(now, Instant)).where(users.c.active_at > now - _DAY)
-    cohort = active.where(users.c.ended_at.is_(None)).order_by(users.c.epoch).limit(COHORT_USERS)
+    cohort = active.where(users.c.ended_at.is_(None)).order_by(func.random()).limit(COHORT_USERS)
     with engine.database.transaction() as connection:
         connection.execute(return_cohort.delete())
         connection.execute(return_cohort.insert().from_select(["owner", "at"], cohort))

@@ -1,7 +1,6 @@
 """How well memory serves a sample of users. The Keeper works it out, and stores it as gauges."""
 
 import re
-import secrets
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import timedelta
@@ -10,7 +9,7 @@ from pathlib import Path
 from statistics import fmean
 
 import yaml
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from memory.access.caller import keeper
 from memory.engine import Engine
@@ -47,12 +46,9 @@ def sample_quality(engine: Engine) -> None:
 
 
 def _sample(engine: Engine) -> Iterator[User]:
-    """The last day's active users, from a random place in the order of epochs."""
-    active = select(users.c.epoch).where(users.c.active_at > engine.clock() - _DAY).order_by(users.c.epoch)
-    start, epochs = secrets.token_hex(16), list[str]()
-    for side in (users.c.epoch >= start, users.c.epoch < start):
-        epochs += [row.epoch for row in engine.database.rows(active.where(side).limit(SAMPLED_USERS - len(epochs)))]
-    return filter(None, map(engine.users.at_epoch, epochs))
+    active = select(users.c.epoch).where(users.c.active_at > engine.clock() - _DAY)
+    rows = engine.database.rows(active.order_by(func.random()).limit(SAMPLED_USERS))
+    return filter(None, (engine.users.at_epoch(row.epoch) for row in rows))
 
 
 def _preferences_found(engine: Engine, user: User) -> Iterator[bool]:
