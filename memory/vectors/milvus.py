@@ -134,7 +134,7 @@ class Milvus:
                 index = self._client.prepare_index_params()
                 # pymilvus flattens one level, and Lite ignores flat parameters. The server reads either form.
                 index.add_index("vector", "HNSW", metric_type="IP", params={"params": HNSW})
-                self._client.create_index(name, index, timeout=timeout_s)
+                self._client.create_index(name, index, sync=False, timeout=timeout_s)  # Loading waits for it.
             self._client.load_collection(name, timeout=timeout_s)
             self._loaded.add(name)
         return name
