@@ -34,6 +34,9 @@ def import_file(
     source: Annotated[
         Literal["form", "sync"] | None, typer.Option(help="`sync` if the business system owns these facts.")
     ] = None,
+    include_erased: Annotated[
+        bool, typer.Option("--include-erased", help="Also import rows from before a person's erasure.")
+    ] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print what would be sent, and store nothing.")] = False,
     as_json: Json = False,
     url: Url = None,
@@ -46,6 +49,7 @@ def import_file(
     from tqdm import tqdm
 
     from memory.importing.entries import Interpreter
+    from memory.importing.erased import refuse_erased
     from memory.importing.reading import read_entries
     from memory.importing.sending import send
 
@@ -66,6 +70,8 @@ def import_file(
         contents = read_entries(text, Interpreter(memory.import_slots().slots, user, source, date_order), columns)
     except LineError as error:
         raise InvalidError(f"{file}, {error}") from None
+    if not include_erased:
+        refuse_erased(memory, contents, timezone)
     if ignored := sorted(contents.ignored):
         say(printable(f'Warning: left out the columns {", ".join(ignored)}. To keep one, give --map "COLUMN=SLOT".'))
     if dry_run:

@@ -6,7 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime, time, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,7 @@ from mnemoray.wire.remember import Message
 
 WORDS = yaml.safe_load(Path(__file__).with_name("words.yaml").read_text(encoding="utf-8"))
 _SEVERAL = re.compile(r"[;；|、\n]")
+_NEVER = date(2200, 1, 1)  # Files write it as 9999-12-31.
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d+")
 
 
@@ -94,10 +95,7 @@ class Interpreter:
     def _memories(self, row: dict[str, Any]) -> Iterator[NewMemory]:
         if row.get("kind") in ("inference", "anchor") or row.get("status") in ("superseded", "pending", "archived"):
             return
-        if (
-            "expiration_date" in row
-            and read_time(row["expiration_date"], self.date_order).date() < datetime.now(UTC).date()
-        ):
+        if (ends := self._end(row)) and ends <= datetime.now(UTC):
             return
         tags = as_tags(row) + [f"category:{name}" for name in _listed(row.get("categories"))] + _listed(row.get("tags"))
         source = self.source or ("sync" if row.get("source") == "sync" else "form")
@@ -109,7 +107,7 @@ class Interpreter:
             yield validated(NewMemory, shared | fact)
             return
         if "text" in row:
-            yield validated(NewMemory, shared | {"text": row["text"]})
+            yield validated(NewMemory, shared | {"text": row["text"], "expires_at": ends})
         for slot in (name for name in row if name in self.slots):
             if _ROUNDED.fullmatch(cell := str(row[slot])):
                 raise InvalidError(f"{slot}: was rounded by a spreadsheet. Format the column as text, and save again.")
@@ -119,6 +117,11 @@ class Interpreter:
     def slot_named(self, name: str) -> str | None:
         own = next((slot for slot in self.slots if folded(slot) == folded(name)), None)
         return own or (SLOTS[folded(name)] if SLOTS.get(folded(name)) in self.slots else None)
+
+    def _end(self, row: dict[str, Any]) -> datetime | None:
+        """A memory of mem0's lasts through its `expiration_date`."""
+        last_day = read_time(row.get("expiration_date", _NEVER), self.date_order).date()
+        return datetime.combine(last_day + timedelta(days=1), time(), UTC) if last_day < _NEVER else None
 
     def _time(self, row: dict[str, Any]) -> datetime | None:
         written = row.get("timestamp", row.get("updated_at"))

@@ -87,3 +87,21 @@ def test_an_exported_spreadsheet_has_no_formula_and_imports_as_it_was(run, web, 
     assert run("in.csv", content.replace(b"'=ana", b"'=twin"))["stored"] == 7
     ours, twins = ({(m["text"], m["value"], m["valid_from"]) for m in web.memories(user)} for user in ("=ana", "=twin"))
     assert ours == twins
+
+
+def test_an_old_file_does_not_bring_back_an_erased_person(run, web, shared_app):
+    rows = [*MEM0, {"memory": "Keeps bees", "user_id": "ana"}]
+    run("a.jsonl", lines(*rows))
+    web.call("POST", "/v1/erasures", {"user_id": "ana"})
+    shared_app.run_job("erasure")
+    since = {"memory": "Is back", "user_id": "ana", "created_at": "2199-01-01"}
+    report = run("a.jsonl", lines(*rows, since))
+    assert list(report["refused"]) == [1, 3] and "--include-erased" in report["refused"][1]
+    assert [kept["text"] for kept in web.memories()] == ["Is back"]
+    assert run("a.jsonl", lines(*rows), "--include-erased")["stored"] == 2
+
+
+def test_a_memory_of_mem0s_lasts_through_its_expiration_date(run, web):
+    run("a.jsonl", lines(MEM0[0] | {"expiration_date": "2150-06-30"}, MEM0[1] | {"expiration_date": "9999-12-31"}))
+    assert [kept["expires_at"] for kept in web.memories()] == ["2150-07-01T00:00:00Z"]
+    assert len(web.memories("42")) == 1

@@ -64,11 +64,15 @@ class NewMemory(Request):
     domain: Id | None = None
     tags: Ids = Field(default_factory=list)
     valid_from: Time | None = None
+    expires_at: Time | None = None
+    """When a note is deleted, however much it is used. A fact's retention is its slot's."""
 
     @model_validator(mode="after")
     def _is_a_note_or_a_fact(self) -> Self:
         if (self.slot is None) != (self.value is None) or not (self.text or self.slot):
             raise ValueError("needs `text`, or both `slot` and `value`")
+        if self.slot and self.expires_at:
+            raise ValueError("is a fact, and only a note takes `expires_at`")
         return self
 
 
