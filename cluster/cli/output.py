@@ -8,13 +8,17 @@ from pydantic_core import to_json
 
 from mnemoray.wire.memories import Memory
 
-CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-"""What could move the cursor, restyle the terminal or reorder a line."""
+CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+"""What could move the cursor, restyle the terminal or reorder a line, besides a line break."""
 
 
 def printable(text: str) -> str:
     """One line, with its controls written as JSON would write them."""
-    return CONTROLS.sub(lambda match: "\\n" if match[0] == "\n" else f"\\u{ord(match[0]):04x}", text)
+    return CONTROLS.sub(_escape, text).replace("\n", "\\n")
+
+
+def _escape(control: re.Match[str]) -> str:
+    return f"\\u{ord(control[0]):04x}"
 
 
 def say(progress: str) -> None:
@@ -22,8 +26,10 @@ def say(progress: str) -> None:
 
 
 def show(result: object, as_json: bool, lines: Iterable[str]) -> None:
-    for line in to_json(result, indent=2).decode().split("\n") if as_json else lines:
-        print(printable(line))
+    if as_json:  # It has already escaped the line breaks within strings.
+        print(CONTROLS.sub(_escape, to_json(result, indent=2).decode()))
+    else:
+        sys.stdout.write("".join(f"{printable(line)}\n" for line in lines))
 
 
 def table(rows: Iterable[Sequence[object]], empty: str) -> list[str]:

@@ -1,8 +1,11 @@
-"""Sends a file's entries, one user or session at a time, and finds the lines that the server refuses."""
+"""Sends a file's entries, a batch of one user and session at a time, and finds the lines that the server refuses."""
 
+import threading
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
+from itertools import takewhile
 
 from memory.importing.entries import Entry
 from memory.importing.reading import Contents
@@ -10,6 +13,7 @@ from memory.importing.rows import LineError
 from mnemoray import Mnemoray, errors
 
 _BATCH, _BATCH_CHARS = 200, 200_000
+_USERS_AT_ONCE = 4
 _OF_ONE_ROW = (errors.InvalidError, errors.ConflictError, errors.NotFoundError)
 
 
@@ -20,25 +24,42 @@ class Report:
 
 
 def send(memory: Mnemoray, contents: Contents, timezone: str | None, advance: Callable[[int], object]) -> Report:
+    """One person's entries go in their order, beside those of a few others."""
+    by_user: dict[str, list[Entry]] = defaultdict(list)
+    for entry in contents.entries:
+        by_user[entry.user_id].append(entry)
+    stopped = threading.Event()
+
+    def send_one_user(entries: list[Entry]) -> Report:
+        own = Report(Counter(), [])
+        for batch in takewhile(lambda _: not stopped.is_set(), _batches(entries)):
+            _send(memory, batch, timezone, own)
+            advance(len(batch))
+        return own
+
     report = Report(Counter(skipped=contents.skipped), list(contents.refused))
-    for batch in _batches(contents.entries):
-        _send(memory, batch, timezone, report)
-        advance(len(batch))
+    with ThreadPoolExecutor(_USERS_AT_ONCE) as threads:
+        try:
+            for sent in as_completed([threads.submit(send_one_user, entries) for entries in by_user.values()]):
+                report.outcomes.update(sent.result().outcomes)
+                report.refused += sent.result().refused
+        finally:
+            stopped.set()  # After a failure or Ctrl-C, no further batch is begun.
     report.refused.sort(key=lambda refusal: refusal.line)
     return report
 
 
 def _batches(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
-    groups: dict[tuple[str, str | None], list[list[Entry]]] = defaultdict(lambda: [[]])
-    chars: Counter[tuple[str, str | None]] = Counter()
+    sessions: dict[str | None, list[list[Entry]]] = defaultdict(lambda: [[]])
+    chars: Counter[str | None] = Counter()
     for entry in entries:
-        batches = groups[whose := (entry.user_id, entry.session_id)]
-        if len(batches[-1]) == _BATCH or chars[whose] > _BATCH_CHARS:
+        batches = sessions[entry.session_id]
+        if len(batches[-1]) == _BATCH or chars[entry.session_id] > _BATCH_CHARS:
             batches.append([])
-            chars[whose] = 0
+            chars[entry.session_id] = 0
         batches[-1].append(entry)
-        chars[whose] += len(entry.content.model_dump_json())
-    return (batch for batches in groups.values() for batch in batches)
+        chars[entry.session_id] += len(entry.content.model_dump_json())
+    return (batch for batches in sessions.values() for batch in batches)
 
 
 def _send(memory: Mnemoray, batch: list[Entry], timezone: str | None, report: Report) -> None:

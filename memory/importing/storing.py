@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from memory.access.caller import Caller
 from memory.engine import Engine
-from memory.errors import ConflictError, InvalidError
+from memory.errors import ConflictError, ErasingError, InvalidError
 from memory.privacy.masking import Masked
 from memory.stores.receipts import find_receipts, save_receipts
 from memory.stores.rows import User
@@ -41,12 +41,8 @@ def import_memories(engine: Engine, caller: Caller, request: AddMemories) -> Imp
         del fresh[digest]
     encodings = try_encoding(engine, [masked.text for _, (masked, _) in fresh.values()]) if fresh else []
     ready = {digest: (*fresh[digest], encoding) for digest, encoding in zip(fresh, encodings, strict=True)}
-    # Only a fact can be overruled, and a refusal undoes its transaction, so each fact has one to itself.
-    facts = [{digest: item} for digest, item in ready.items() if item[1][1]]
-    for group in filter(None, [{digest: item for digest, item in ready.items() if not item[1][1]}, *facts]):
-        for index, row in _store(engine, caller, user, request, slots, group).items():
-            rows[index] = row
-    return ImportedRows(rows=rows)
+    fates = _store(engine, caller, user, request, slots, ready) if ready else {}
+    return ImportedRows(rows=[fates.get(index, row) for index, row in enumerate(rows)])
 
 
 def _store(
@@ -57,6 +53,7 @@ def _store(
     slots: Slots,
     group: Mapping[str, tuple[int, Form, Encoding | None]],
 ) -> dict[int, ImportedRow]:
+    """An overruled fact undoes its transaction, so the group is then halved until that fact stands alone."""
     try:
         with engine.users.change(user, caller.cause("import")) as change:
             raced = find_receipts(change.connection.execute, user, group)
@@ -66,5 +63,9 @@ def _store(
                 put_form(change, request.memories[index], form, encoding, slots)
             save_receipts(change.connection, user, dict.fromkeys(new), ())
     except ConflictError as error:
-        return {index: ImportedRow(outcome="refused", reason=str(error)) for index, _, _ in group.values()}
+        if len(items := list(group.items())) == 1 or isinstance(error, ErasingError):
+            return {index: ImportedRow(outcome="refused", reason=str(error)) for index, _, _ in group.values()}
+        halves = items[: len(items) // 2], items[len(items) // 2 :]
+        first, second = (_store(engine, caller, user, request, slots, dict(half)) for half in halves)
+        return first | second
     return {index: ImportedRow(outcome="stored") for index, _, _ in new.values()}

@@ -7,15 +7,16 @@ from functools import partial
 from typing import Any
 
 from memory.errors import InvalidError
-from memory.mem0.labels import SCOPES, categories, metadata_pairs, scoped
+from memory.mem0.labels import SCOPES, Labels, categories, metadata_pairs, scoped
 from memory.mem0.requests import Scope
 from memory.validation import validated
 from mnemoray.wire.memories import Memory
 
-Test = Callable[[Memory], bool]
+Filtered = Memory | Labels
+Test = Callable[[Filtered], bool]
 _ORDERS = {"gt": operator.gt, "gte": operator.ge, "lt": operator.lt, "lte": operator.le}
 _JOINS: dict[str, Callable[[Iterator[bool]], bool]] = {"AND": all, "OR": any, "NOT": lambda results: not any(results)}
-_FIELDS: dict[str, Callable[[Memory], list[Any]]] = {
+_FIELDS: dict[str, Callable[[Filtered], list[Any]]] = {
     **{scope: partial(lambda scope, memory: scoped(memory.tags, scope), scope) for scope in SCOPES},
     "categories": categories,
     "memory_ids": lambda memory: [memory.id],
@@ -32,6 +33,16 @@ def read_filters(filters: dict[str, Any]) -> tuple[str, Test]:
         raise InvalidError(_ONE_USER)
     validated(Scope, {"user_id": users[0]})
     return users[0], test
+
+
+def required_tags(filters: Any) -> Iterator[str]:
+    """Of filters that have been read: tags that every match has, by which recall can narrow its search."""
+    for name, wanted in filters.items():
+        if name == "AND":
+            for part in wanted if isinstance(wanted, list) else [wanted]:
+                yield from required_tags(part)
+        elif name in SCOPES and isinstance(wanted, str) and wanted != "*":
+            yield f"{name}:{wanted}"
 
 
 def _compile(filters: Any, users: list[Any] | None, depth: int) -> Test:
@@ -64,7 +75,7 @@ def _compile(filters: Any, users: list[Any] | None, depth: int) -> Test:
     return partial(_joined, all, tests)
 
 
-def _joined(join: Callable[[Iterator[bool]], bool], tests: list[Test], memory: Memory) -> bool:
+def _joined(join: Callable[[Iterator[bool]], bool], tests: list[Test], memory: Filtered) -> bool:
     return join(test(memory) for test in tests)
 
 
@@ -72,11 +83,11 @@ def _conditions(wanted: Any) -> list[tuple[str, Any]]:
     return list(wanted.items()) if isinstance(wanted, dict) and wanted else [("eq", wanted)]
 
 
-def _metadata(key: str, memory: Memory) -> list[Any]:
+def _metadata(key: str, memory: Filtered) -> list[Any]:
     return [value for name, value in metadata_pairs(memory.tags) if name == key]
 
 
-def _test(values: Callable[[Memory], list[Any]], name: str, operand: Any) -> Test:
+def _test(values: Callable[[Filtered], list[Any]], name: str, operand: Any) -> Test:
     if name == "eq":
         return lambda memory: bool(values(memory)) if operand == "*" else operand in values(memory)
     if name == "ne":

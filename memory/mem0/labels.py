@@ -1,9 +1,10 @@
 """mem0's scopes and metadata, kept as a memory's tags."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from datetime import datetime
+from typing import Any, NamedTuple
 
 from memory.errors import InvalidError
 from memory.privacy.masking import mask
@@ -13,6 +14,15 @@ from mnemoray.wire.memories import Memory
 SCOPES = ("agent_id", "app_id", "run_id")
 METADATA = "metadata:"
 _MAX_TAG_CHARS, _MAX_KEYS = 512, 90
+
+
+class Labels(NamedTuple):
+    """What a filter reads of a memory. Far cheaper to make than the memory itself."""
+
+    id: str
+    tags: Sequence[str]
+    domain: str
+    said_at: datetime
 
 
 def as_tags(fields: Mapping[str, Any]) -> list[str]:
@@ -32,7 +42,7 @@ def scoped(tags: Iterable[str], scope: str) -> list[str]:
     return [tag.removeprefix(f"{scope}:") for tag in tags if tag.startswith(f"{scope}:")]
 
 
-def categories(memory: Memory) -> list[str]:
+def categories(memory: Memory | Labels) -> list[str]:
     """Those that it was imported with, and its domain."""
     return [*scoped(memory.tags, "category"), memory.domain]
 

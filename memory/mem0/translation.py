@@ -14,8 +14,8 @@ from memory.engine import Engine
 from memory.errors import InvalidError, NotFoundError
 from memory.listing import Kept, get_memory, present, shown
 from memory.mem0 import requests
-from memory.mem0.filters import Test, read_filters
-from memory.mem0.labels import METADATA, SCOPES, as_tags, categories, metadata_pairs, scoped
+from memory.mem0.filters import Test, read_filters, required_tags
+from memory.mem0.labels import METADATA, SCOPES, Labels, as_tags, categories, metadata_pairs, scoped
 from memory.recall.recall import recall
 from memory.snapshot import Snapshot
 from memory.validation import validated
@@ -58,7 +58,7 @@ def search(engine: Engine, caller: Caller, request: requests.Search) -> Json:
     """Only what is true now: mem0's callers have no way to tell what has been replaced."""
     user_id, meets = _selected(request)
     asked = validated(Recall, {"user_id": user_id, "query": request.query, "limit": request.top_k})
-    asked.rerank = request.rerank
+    asked.rerank, asked.filters.tag = request.rerank, list(required_tags(request.filters)) or None
     found = recall(engine, caller, asked, keep=lambda memory: memory.status == "active" and meets(memory))
     results = [_shaped(m, user_id) | {"score": round((1 + math.tanh(m.score / 4)) / 2, 4)} for m in found.memories]
     if request.fields:
@@ -164,7 +164,8 @@ def _selected(request: requests.Selection, *more: Json) -> tuple[str, Test]:
 
 def _matching(snapshot: Snapshot, caller: Caller, now: datetime, meets: Test) -> list[Kept]:
     kept: chain[Kept] = chain(snapshot.statements.values(), snapshot.facts.values())
-    return [record for record in kept if shown(record, caller, now) and meets(present(snapshot, record))]
+    visible = (record for record in kept if shown(record, caller, now))
+    return [r for r in visible if meets(Labels(r.id, r.tags, r.domain, snapshot.statement_of(r).said_at))]
 
 
 def _literal(text: str) -> Any:

@@ -1,0 +1,1 @@
+"""The time of the main features through each interface: `python -m benchmarks.interfaces DATA`."""
