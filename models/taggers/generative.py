@@ -13,6 +13,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache
 from mnemoray.wire.inference import Reading, Utterance
 from models.cache import built_once, entry_for
 from models.taggers.grammar import Decoding, Vocabulary
+from models.taggers.packing import Packed
 from models.taggers.prompt import Answer, Scored, chat_for, read_with
 from models.taggers.windows import Window
 
@@ -44,33 +45,13 @@ class GenerativeTagger:
     def _decode(self, windows: Sequence[Window], slots: Mapping[str, str]) -> list[Scored]:
         """Greedy decoding in step. A finished row leaves the batch."""
         decodings = [Decoding(self._vocabulary, window, slots) for window in windows]
-        cache, tokens, mask = self.prefill([self.prompt_ids(w.text, w.previous, slots) for w in windows])
-        running = decodings
-        while running:
-            positions = (mask.cumsum(1) - 1)[:, -tokens.shape[1] :]
-            logits = self.model(
-                input_ids=tokens, attention_mask=mask, position_ids=positions, cache=cache, logits_to_keep=1
-            ).logits[:, -1]
-            picked = [_pick(decoding, row) for decoding, row in zip(running, logits.float().cpu(), strict=True)]
-            rows = [row for row, decoding in enumerate(running) if decoding.result is None]
-            if len(rows) < len(running):
-                cache.batch_select_indices(mask.new_tensor(rows))
-            running, tokens = [running[row] for row in rows], mask.new_tensor(picked)[rows, None]
-            mask = torch.nn.functional.pad(mask[rows], (0, 1), value=1)
+        packed = Packed(self.model, [self.prompt_ids(w.text, w.previous, slots) for w in windows], DynamicCache())
+        written: dict[int, list[int]] = {row: [] for row in range(len(windows))}
+        while written:
+            logits = zip(written, packed.read(written).float().cpu(), strict=True)
+            written = {row: _write(decodings[row], scores) for row, scores in logits}
+            written = {row: tokens for row, tokens in written.items() if decodings[row].result is None}
         return [decoding.result for decoding in decodings if decoding.result]
-
-    def prefill(
-        self, prompts: list[list[int]], most_shared: int | None = None
-    ) -> tuple[DynamicCache, torch.Tensor, torch.Tensor]:
-        """Reads the instructions, which are most of every prompt, once. Padding goes between them and the rest."""
-        most, longest = most_shared or min(map(len, prompts)) - 1, max(map(len, prompts))
-        shared = next((i for i in range(most) if len({ids[i] for ids in prompts}) > 1), most)
-        cache, device = DynamicCache(), self.model.device
-        self.model(input_ids=torch.tensor([prompts[0][:shared]], device=device), cache=cache, logits_to_keep=1)
-        cache.batch_repeat_interleave(len(prompts))
-        tokens = [[0] * (longest - len(ids)) + ids[shared:] for ids in prompts]
-        mask = [[1] * shared + [0] * (longest - len(ids)) + [1] * (len(ids) - shared) for ids in prompts]
-        return cache, torch.tensor(tokens, device=device), torch.tensor(mask, device=device)
 
 
 def model_folder(model: str, *, offline: bool) -> Path:
@@ -88,15 +69,22 @@ def prepare_generative(cache: Path, model: str) -> None:
 def load_generative(model: str, adapter: Path | None, device: str) -> GenerativeTagger:
     folder, name = model_folder(model, offline=True), Path(model).name
     dtype = torch.float32 if device == "cpu" else torch.bfloat16
-    network: Any = AutoModelForCausalLM.from_pretrained(folder, dtype=dtype, device_map=device)
+    network: Any = AutoModelForCausalLM.from_pretrained(
+        folder, dtype=dtype, device_map=device, attn_implementation="sdpa"
+    )
     if adapter:
         name += "+" + hashlib.sha256((adapter / "adapter_model.safetensors").read_bytes()).hexdigest()[:12]
         network = PeftModel.from_pretrained(network, adapter).merge_and_unload()
     return GenerativeTagger(network, AutoTokenizer.from_pretrained(folder), name)
 
 
-def _pick(decoding: Decoding, logits: torch.Tensor) -> int:
+def _write(decoding: Decoding, logits: torch.Tensor) -> list[int]:
+    """The model's pick, and the tokens after it that leave no choice."""
     allowed = decoding.allowed()
     probability, index = logits[allowed].softmax(0).max(0)
-    decoding.take(allowed[index], float(probability))
-    return allowed[index]
+    tokens = [allowed[index]]
+    decoding.take(tokens[0], float(probability))
+    while decoding.result is None and len(allowed := decoding.allowed()) == 1:
+        tokens += allowed
+        decoding.take(allowed[0], 1.0)
+    return tokens

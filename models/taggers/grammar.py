@@ -85,7 +85,8 @@ def _script(window: Window, slots: Collection[str]) -> Generator[dict[str, str],
     confidences: list[float] = []
     while True:
         more, done = ('}, {"', "}]}") if proposals else (' [{"', " []}")
-        may_go_on = values and kind in ("statement", "forget") and len(proposals) < MOST_OPERATIONS
+        looping = proposals and proposals[-1] in proposals[:-1]  # greedy decoding would repeat it to the limit
+        may_go_on = values and kind in ("statement", "forget") and len(proposals) < MOST_OPERATIONS and not looping
         going_on, wanted = yield {done: ""} | ({more: "yes"} if may_go_on else {})
         if not going_on:
             return Answer.model_validate({"kind": kind, "operations": proposals}), confidences

@@ -12,6 +12,7 @@ from models.taggers.span.weights import DETAILS
 from training.corpus_file import Example, Span
 
 REVIEW_BELOW = 0.7
+CHATTER = ("request", "chat", "vague")
 _KEPT = ("statement", "passing")
 
 
@@ -48,7 +49,7 @@ def evaluate(tagger: Engine, examples: Sequence[Example]) -> Report:
         precision(REVIEW_BELOW),
         recall(REVIEW_BELOW),
         _share(reading.kind in _KEPT for e, reading in pairs if e.kind == "statement"),
-        _share(reading.kind in _KEPT for e, reading in pairs if e.kind in ("request", "chat", "vague")),
+        _share(reading.kind in _KEPT for e, reading in pairs if e.kind in CHATTER),
     )
 
 

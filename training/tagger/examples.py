@@ -1,5 +1,6 @@
 """Turns a tenant's samples and reviews into the examples that both taggers learn from."""
 
+import random
 from collections.abc import Iterator, Sequence
 from functools import cache
 
@@ -12,6 +13,7 @@ from models.taggers.span.weights import DETAILS
 from models.taggers.windows import windows_of
 from training.corpus_file import Example, Span, is_held_out
 from training.tagger.build import HELD_OUT, held_out_examples
+from training.tagger.noise import vary
 from training.tagger.sources import tagger_corpus
 
 _WINDOW_WORDS = 40
@@ -37,6 +39,15 @@ def corpus() -> tuple[list[Example], list[Example]]:
     """To mix in, and the regression set: the phrasings that the bundled tagger never saw."""
     whole = tagger_corpus(copies=2)
     return [example for example in whole if not is_held_out(example, HELD_OUT)], held_out_examples(whole, seed=0)
+
+
+def mixed_batches(
+    own: Sequence[Example], corpus: Sequence[Example], replayed: int, size: int, draw: random.Random
+) -> list[list[Example]]:
+    """One epoch: the tenant's examples, and `replayed` times as many from the corpus, so that nothing is forgotten."""
+    shown = [*own, *vary(draw.sample(corpus, min(replayed * len(own), len(corpus))), draw)]
+    shown.sort(key=lambda example: len(example.text.encode()) + 40 * draw.random())
+    return [shown[start : start + size] for start in range(0, len(shown), size)]
 
 
 def _spans(text: Marked, scan: Scan) -> list[Span]:

@@ -1,4 +1,4 @@
-"""Fits the bundled span tagger. A tenant's own is fitted with the same loss, in facts.py."""
+"""Fits the bundled span tagger. A tenant's own is fitted with the same loss, in tuning.py."""
 
 import random
 from collections import defaultdict
@@ -85,8 +85,10 @@ def fit(
         draw.shuffle(batches)
         for step, batch in enumerate(batches, 1):
             done = (epoch + step / len(batches)) / recipe.epochs
+            inputs = [features[i] for i in batch]
             with torch.autocast(torch.device(recipe.device).type, torch.bfloat16, recipe.bfloat16):
-                loss = batch_loss(network, [shown[i] for i in batch], [features[i] for i in batch])
+                outputs = logits_of(network, inputs)
+            loss = marked_loss(outputs, [shown[i] for i in batch], inputs, network.config)
             loss.backward()
             torch.nn.utils.clip_grad_norm_(weights.values(), 1.0, foreach=True)
             optimizer.param_groups[0]["lr"] = recipe.learning_rate * min(done / 0.03, (1.02 - done) / 0.7, 1)
@@ -107,20 +109,18 @@ def _config(examples: Sequence[Example], recipe: Recipe) -> SpanConfig:
     return SpanConfig(base=recipe.base, rank=recipe.rank, labels=tuple(sorted(labels)))
 
 
-def batch_loss(
-    network: SpanNetwork, examples: list[Example], features: list[Features], kinds: Tensor | None = None
-) -> Tensor:
-    """`kinds` are logits that the message head should stay near, with NaN for the examples that have none."""
-    device = network.previous.device
-    outputs = network(**{name: torch.from_numpy(array).to(device) for name, array in collate(features).items()})
-    rows = [_targets(*pair, network.config) for pair in zip(examples, features, strict=True)]
-    total = torch.zeros((), device=device)
+def logits_of(network: SpanNetwork, features: list[Features]) -> list[Tensor]:
+    inputs = {name: torch.from_numpy(array).to(network.previous.device) for name, array in collate(features).items()}
+    return [logits.float() for logits in network(**inputs)]
+
+
+def marked_loss(outputs: list[Tensor], examples: list[Example], features: list[Features], config: SpanConfig) -> Tensor:
+    rows = [_targets(*pair, config) for pair in zip(examples, features, strict=True)]
+    total = outputs[0].new_zeros(())
     for logits, column, weight in zip(outputs, zip(*rows, strict=True), _LOSS_WEIGHTS, strict=True):
-        targets = torch.from_numpy(pad(column, _UNKNOWN)).to(device).flatten()
-        summed = cross_entropy(logits.float().flatten(0, -2), targets, reduction="sum", label_smoothing=0.02)
+        targets = torch.from_numpy(pad(column, _UNKNOWN)).to(logits.device).flatten()
+        summed = cross_entropy(logits.flatten(0, -2), targets, reduction="sum", label_smoothing=0.02)
         total = total + weight * summed / (targets != _UNKNOWN).sum().clamp(min=16)
-    if kinds is not None:
-        total = total + (outputs[-1].float() - kinds)[~kinds.isnan()].square().sum() / kinds.numel()
     return total
 
 

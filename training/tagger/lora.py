@@ -1,6 +1,7 @@
 """Fine-tunes the generative tagger: a LoRA adapter, trained to write what constrained decoding would."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -9,14 +10,22 @@ from peft import LoraConfig, get_peft_model
 from torch import Tensor
 
 from models.taggers.generative import GenerativeTagger
+from models.taggers.packing import Packed
 from models.taggers.prompt import TOPIC, Answer, Proposal
 from models.taggers.span.weights import DETAILS
 from training.corpus_file import Example, Span
 from training.loop import Descent, Stage
-from training.tagger.facts import mixed_batches
+from training.tagger.examples import mixed_batches
 
-RANK = 16
-_IGNORED = -100
+RANK, BATCH_SIZE = 16, 16
+_RECOMPUTED_FROM = 1e9
+"""A model with this many weights computes its activations again for the gradient; kept, they would outweigh it."""
+
+
+def with_adapter(model: Any) -> Any:
+    if model.num_parameters() >= _RECOMPUTED_FROM:
+        model.activation_checkpointing_enable()
+    return get_peft_model(model, LoraConfig(r=RANK, lora_alpha=2 * RANK, target_modules="all-linear"))
 
 
 def fit_adapter(
@@ -28,34 +37,30 @@ def fit_adapter(
     slots: Mapping[str, str],
     out: Path,
 ) -> None:
-    """It leaves `tagger` as it found it."""
+    """It leaves `tagger` reading as it did."""
     torch.manual_seed(descent.run.settings.seed)
-    network: Any = get_peft_model(tagger.model, LoraConfig(r=RANK, lora_alpha=2 * RANK, target_modules="all-linear"))
+    network = with_adapter(tagger.model)
 
     def loss_of(batch: list[Example]) -> Tensor:
         with descent.autocast():
             return answer_loss(tagger, batch, slots)
 
-    size = descent.run.settings.batch_size or 16
-    descent.descend(stage, network, lambda draw: mixed_batches(own, corpus, size, draw), loss_of)
+    size = descent.run.settings.batch_size or BATCH_SIZE
+    descent.descend(stage, network, lambda draw: mixed_batches(own, corpus, 1, size, draw), loss_of)
     network.save_pretrained(out, save_embedding_layers=False)
     (out / "README.md").unlink(missing_ok=True)
     network.unload()
 
 
 def answer_loss(tagger: GenerativeTagger, batch: Sequence[Example], slots: Mapping[str, str]) -> Tensor:
-    """On the answers alone. The instructions are nine tenths of a prompt, and are read once for the whole batch."""
-    answers = [tagger.answer_ids(answer_of(example, slots)) for example in batch]
     prompts = [tagger.prompt_ids(example.text, example.previous, slots) for example in batch]
-    rows = [prompt + answer[:-1] for prompt, answer in zip(prompts, answers, strict=True)]
-    longest = max(map(len, answers))
-    cache, tokens, mask = tagger.prefill(rows, most_shared=min(map(len, prompts)) - 1)
-    positions = (mask.cumsum(1) - 1)[:, -tokens.shape[1] :]
-    logits = tagger.model(
-        input_ids=tokens, attention_mask=mask, position_ids=positions, cache=cache, logits_to_keep=longest
-    ).logits
-    targets = mask.new_tensor([[_IGNORED] * (longest - len(answer)) + answer for answer in answers])
-    return torch.nn.functional.cross_entropy(logits[targets != _IGNORED].float(), targets[targets != _IGNORED])
+    return token_loss(tagger.model, prompts, [tagger.answer_ids(answer_of(example, slots)) for example in batch])
+
+
+def token_loss(model: Any, prompts: list[list[int]], answers: list[list[int]]) -> Tensor:
+    """On the answers alone."""
+    logits = Packed(model, prompts).read(dict(enumerate(answers)), each_token=True)
+    return torch.nn.functional.cross_entropy(logits.float(), torch.tensor([*chain(*answers)], device=logits.device))
 
 
 def answer_of(example: Example, slots: Mapping[str, str]) -> Answer:

@@ -22,9 +22,10 @@ from training.loop import Descent, Stage
 from training.recipe import DataSet, TooLittleError, Verdict, split
 from training.run import Run
 from training.tagger.examples import corpus, examples_of, marked_sample
-from training.tagger.facts import fit_span, judge_facts, score_facts, score_regression
+from training.tagger.facts import judge_facts, score_facts, score_regression
 from training.tagger.intents import Labelled, fit_intents, judge_intents, score_intents
 from training.tagger.lora import fit_adapter
+from training.tagger.tuning import fit_span
 
 LEAST, LEAST_HELD_OUT = 30, 10
 MOST_INTENTS = 1000
@@ -124,7 +125,7 @@ def fit(run: Run, data: TaggerData, out: Path) -> None:
         run.log(f"Facts: fitting on {len(train.facts)} texts, with the corpus mixed in.")
         epochs = min(max(math.ceil(_FACTS_SHOWN / len(train.facts)), 3), 12)
         if engine == "span":
-            fit_span(descent, Stage("facts", epochs, 2e-4, (0, middle)), train.facts, corpus()[0], out / engine)
+            fit_span(descent, Stage("facts", epochs, 3e-4, (0, middle)), train.facts, corpus()[0], out / engine)
         else:
             stage, base = Stage("facts", 2, 3e-4, (0, middle)), cast(Any, data.bench.taggers.base)
             fit_adapter(descent, stage, base, train.facts, corpus()[0], data.bench.slots, out / engine)
