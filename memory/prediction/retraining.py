@@ -21,7 +21,8 @@ _SINCE_LAST_RUN = timedelta(minutes=61)
 def queue_hourly_fits(engine: Engine) -> None:
     """For each tenant with new events, or somebody to forget."""
     rows = engine.database.rows
-    active = select(event_days.c.tenant).where(event_days.c.stored_at > engine.clock() - _SINCE_LAST_RUN)
+    # An expression, or DISTINCT would have SQLite walk the index by tenant: every day of every user.
+    active = select(event_days.c.tenant + "").where(event_days.c.stored_at > engine.clock() - _SINCE_LAST_RUN)
     trained = select(model_versions.c.tenant).filter_by(model="predictor", available=True)
     wanted = {tenant for (tenant,) in rows(active.distinct()) if _has_enough(engine, tenant)}
     for (tenant,) in rows(trained.distinct()):

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import select
 
 from memory.access.caller import Caller, keeper
-from memory.behaviour.bulk import each_user, locked
+from memory.behaviour.bulk import each_of, locked
 from memory.behaviour.switches import switches
 from memory.change import Cause
 from memory.context.context import standing_context
@@ -28,10 +28,13 @@ LEAD = timedelta(minutes=5)
 SAME_WITHIN = timedelta(hours=1)
 MAX_HELD = 10
 MAX_EVENTS = 2000
+_CHECKED_AT_ONCE = 2000
 
 
 def raise_suggestions(engine: Engine) -> None:
-    each_user(engine, select(routine_checks.c.owner).where(routine_checks.c.due_at <= engine.clock()), _check)
+    due = select(routine_checks.c.owner).where(routine_checks.c.due_at <= engine.clock())
+    rows = engine.database.rows(due.order_by(routine_checks.c.due_at).limit(_CHECKED_AT_ONCE))
+    each_of(engine, [row.owner for row in rows], _check)
 
 
 def list_suggestions(engine: Engine, caller: Caller, user_id: str) -> IntentSuggestions:

@@ -114,6 +114,16 @@ class Reader:
         return found
 
 
+def joined(blocks: Sequence[np.ndarray]) -> np.ndarray:
+    """One input of several blocks of rows, which differ in how many candidates they have."""
+    shape = sum(map(len, blocks)), max(block.shape[1] for block in blocks), *blocks[0].shape[2:]
+    whole, start = np.full(shape, PADDING, blocks[0].dtype), 0
+    for block in blocks:
+        whole[start : start + len(block), : block.shape[1]] = block
+        start += len(block)
+    return whole
+
+
 def _describe_moments(now: counts.Moments) -> np.ndarray:
     weekday = np.eye(7)[now.local_min // DAY_MIN % 7]
     experience = np.log1p(np.minimum(now.past, HISTORY)) / 3 - 1.5

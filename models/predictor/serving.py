@@ -1,13 +1,15 @@
 """Runs a trained predictor, without torch."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 import msgspec
+import numpy as np
 
 from mnemoray.wire.activity import Activity, Forecast, Question
 from models.onnx import open_session
-from models.predictor.features import Reader, Vocabulary
+from models.predictor.features import Inputs, Reader, Vocabulary, joined
 from models.versions import Versions
 
 NETWORK, MANIFEST = "network.onnx", "predictor.json"
@@ -43,19 +45,31 @@ class Model:
         """For each of these moments."""
         reader = Reader(activity, self._vocabulary)
         for inputs, candidates in reader.read_all(at_s, local_min):
-            (chances,) = self._session.run(None, inputs._asdict())
-            for row, numbers in zip(chances.tolist(), candidates.tolist(), strict=True):
-                yield {reader.names[number]: chance for number, chance in zip(numbers, row, strict=True) if number >= 0}
+            yield from map(partial(_named, reader), self._run(inputs), candidates)
+
+    def forecasts(self, questions: Sequence[Question]) -> list[Forecast]:
+        """For several people, in one run of the network."""
+        readers = [Reader(question.activity, self._vocabulary) for question in questions]
+        rows = [next(r.read_all([q.at_s], [q.local_min])) for r, q in zip(readers, questions, strict=True)]
+        chances = self._run(Inputs(*map(joined, zip(*(inputs for inputs, _ in rows), strict=True))))
+        named = map(_named, readers, chances, (candidates[0] for _, candidates in rows))
+        return [Forecast(one, self.labels) for one in named]
+
+    def _run(self, inputs: Inputs) -> np.ndarray:
+        return self._session.run(None, inputs._asdict())[0]
 
 
 class Predictor:
     """Each question names its version, so a promotion or a rollback needs no word to the replicas."""
 
     def __init__(self) -> None:
-        self._versions = Versions(Model, LOAD_WAIT_S)
+        self.versions = Versions(Model, LOAD_WAIT_S)
 
     def predict(self, question: Question) -> Forecast | None:
-        if (model := self._versions.get(question.weights)) is None:
-            return None
-        (chances,) = model.chances(question.activity, [question.at_s], [question.local_min])
-        return Forecast(chances, model.labels)
+        model = self.versions.get(question.weights)
+        return model.forecasts([question])[0] if model else None
+
+
+def _named(reader: Reader, chances: np.ndarray, candidates: np.ndarray) -> dict[str, float]:
+    pairs = zip(candidates.tolist(), chances.tolist(), strict=False)  # a batch's padding has chances too
+    return {reader.names[number]: chance for number, chance in pairs if number >= 0}

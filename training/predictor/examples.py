@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from models.predictor.features import PADDING, Inputs, Reader, Vocabulary
+from models.predictor.features import Inputs, Reader, Vocabulary, joined
 from training.predictor.people import Person
 
 
@@ -23,7 +23,7 @@ class Examples:
                 for row in candidates.tolist():
                     answer = reader.numbers[next(names)]
                     answers.append(row.index(answer) if answer in row else len(row) - 1)
-        self._columns = [torch.from_numpy(_joined(column)).to(device) for column in zip(*blocks, strict=True)]
+        self._columns = [torch.from_numpy(joined(column)).to(device) for column in zip(*blocks, strict=True)]
         self.answers = torch.tensor(answers, device=device)
 
     def __len__(self) -> int:
@@ -31,13 +31,3 @@ class Examples:
 
     def inputs(self, rows: Tensor) -> list[Tensor]:
         return [column[rows].float() if column.is_floating_point() else column[rows].long() for column in self._columns]
-
-
-def _joined(blocks: Sequence[np.ndarray]) -> np.ndarray:
-    """Blocks differ in how many candidates they have."""
-    shape = sum(map(len, blocks)), max(block.shape[1] for block in blocks), *blocks[0].shape[2:]
-    joined, start = np.full(shape, PADDING, blocks[0].dtype), 0
-    for block in blocks:
-        joined[start : start + len(block), : block.shape[1]] = block
-        start += len(block)
-    return joined

@@ -1,5 +1,6 @@
 """The predictor's jobs, from events to answers."""
 
+import asyncio
 import random
 import shutil
 import subprocess
@@ -7,17 +8,20 @@ import sys
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+import msgspec
 import numpy as np
 import pytest
 import torch
 
+from deployments.predictor import Predictor
 from memory.learning import registry
 from memory.prediction.activity import activity_of, local_min, zoned_events
 from memory.prediction.retraining import queue_hourly_fits
-from mnemoray.wire.activity import Activity, Timeline
+from mnemoray.wire.activity import Activity, Question, Timeline
 from models.predictor.features import Reader, Vocabulary
-from models.predictor.serving import Manifest
+from models.predictor.serving import MANIFEST, NETWORK, Manifest, Model
 from models.settings import ModelSettings
+from tests.seeded import seeded_epochs  # noqa: F401
 from training.predictor.network import Network, export
 from training.predictor.people import MAX_INTENTS
 from training.predictor.scores import score
@@ -178,6 +182,23 @@ def test_a_training_row_is_what_serving_would_have_seen_at_that_time():
     for place in (1, 40, 1050):
         for whole, cut in zip(row(None), row(times.index(times[place])), strict=True):
             np.testing.assert_allclose(whole, cut, atol=1e-5)
+
+
+def test_a_batch_of_people_and_versions_gets_what_each_would_alone(tmp_path):
+    people = [
+        Activity(Timeline([3600.0 * n for n in range(k)], [60 * n for n in range(k)], [*"abcde"[:k]])) for k in (1, 5)
+    ]
+    inputs, _ = Reader(people[0], Vocabulary([], [])).read(np.array([60.0]), np.array([1]))
+    for seed in range(2):
+        torch.manual_seed(seed)
+        (tmp_path / str(seed)).mkdir()
+        export(Network(0), list(map(torch.from_numpy, inputs)), tmp_path / str(seed) / NETWORK)
+        (tmp_path / str(seed) / MANIFEST).write_bytes(msgspec.json.encode(Manifest([], {}, 0)))
+    models = [Model(tmp_path / str(seed)) for seed in range(2)]
+    asked = [(model, Question(None, person, 20_000.0, 333)) for person in people for model in models]
+    together = asyncio.run(Predictor._predict.__wrapped__(Predictor(), asked))  # Serve batches only inside a replica
+    for (model, question), forecast in zip(asked, together, strict=True):
+        assert forecast.chances == pytest.approx(next(model.chances(question.activity, [20_000.0], [333])), abs=1e-6)
 
 
 def test_the_largest_model_is_under_the_limit(tmp_path):
