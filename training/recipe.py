@@ -71,17 +71,25 @@ class Recipe(Protocol):
 
 def holds_out(group: str, share: float) -> bool:
     """By the group alone, so that no later job judges a version on what that version learned from."""
-    return int.from_bytes(hashlib.sha256(group.encode(errors="replace")).digest()[:4]) < share * 2**32
+    return _place(group) < share
 
 
 def split(items: Sequence[T], groups: Sequence[str], share: float) -> tuple[list[T], list[T]]:
-    """To train on, and held out. Whole groups are held out in the order of their hashes, which later jobs share."""
+    """To train on, and held out. Whole groups are held out in the order of their hashes, which later jobs share.
+
+    A group that would be most of the held-out side comes last: one person's habits would decide every promotion.
+    """
     sizes, count = Counter(groups), 0
     wanted = min(max(share * len(items), LEAST_HELD_OUT), MOST_HELD_OUT)
     held = set()
-    for group in sorted(sizes, key=lambda name: hashlib.sha256(name.encode(errors="replace")).digest()):
+    for group in sorted(sizes, key=lambda name: (sizes[name] > wanted / 2, _place(name))):
         if count < wanted and count + sizes[group] <= len(items) / 2:
             held.add(group)
             count += sizes[group]
     pairs = list(zip(items, groups, strict=True))
     return [item for item, group in pairs if group not in held], [item for item, group in pairs if group in held]
+
+
+def _place(group: str) -> float:
+    """From 0 to 1."""
+    return int.from_bytes(hashlib.sha256(group.encode(errors="replace")).digest()[:6]) / 2**48

@@ -1,4 +1,4 @@
-"""The weekly fit, and housekeeping. The Keeper starts the queued training jobs itself, since that takes Ray."""
+"""Scheduled fits, and housekeeping. The Keeper starts the queued training jobs itself, since that takes Ray."""
 
 from datetime import timedelta
 
@@ -16,15 +16,21 @@ SCHEDULED_JOBS_KEPT = timedelta(days=30)
 
 
 def queue_weekly_fits(engine: Engine) -> None:
-    """For each tenant with something new to learn, or somebody to forget."""
+    """For each tenant with something new to learn."""
     since, rows = engine.clock() - WEEK, engine.database.rows
     reviewed = select(records.c.tenant).where(records.c.task == "train", records.c.due_at > since)
     sent = select(training_samples.c.tenant, training_samples.c.model).where(training_samples.c.stored_at > since)
-    trained = select(model_versions.c.tenant, model_versions.c.model).filter_by(available=True)
     wanted = {(row.tenant, "tagger") for row in rows(reviewed.distinct())} | set(map(tuple, rows(sent.distinct())))
-    wanted |= {(row.tenant, row.model) for row in rows(trained.distinct()) if registry.tainted(engine, *row)}
     for tenant, model in sorted(wanted):
         queue.schedule(engine, tenant, model)
+
+
+def queue_fits_that_forget(engine: Engine) -> None:
+    """For each model that learned from somebody who has since left. Nightly, since one fit may take hours."""
+    trained = select(model_versions.c.tenant, model_versions.c.model).filter_by(available=True)
+    for tenant, model in engine.database.rows(trained.distinct()):
+        if registry.tainted(engine, tenant, model):
+            queue.schedule(engine, tenant, model)
 
 
 def tidy(engine: Engine) -> None:
@@ -34,4 +40,8 @@ def tidy(engine: Engine) -> None:
         connection.execute(training_jobs.delete().filter_by(scheduled=True).where(old))
 
 
-JOBS = [Job("weekly fits", queue_weekly_fits, "0 2 * * 0"), Job("training upkeep", tidy, "40 1 * * *")]
+JOBS = [
+    Job("weekly fits", queue_weekly_fits, "0 2 * * 0"),
+    Job("fits that forget", queue_fits_that_forget, "0 2 * * *"),
+    Job("training upkeep", tidy, "40 1 * * *"),
+]

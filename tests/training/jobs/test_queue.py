@@ -1,6 +1,8 @@
 import pytest
 
+from deployments.trainer import LEAST_GPU_SHARE, gpus_for
 from memory.learning import queue
+from mnemoray.wire.training import JobSettings, TrainingJob
 from models.settings import ModelSettings
 from models.taggers.tuned import Taggers
 from tests.app import App
@@ -81,3 +83,24 @@ def test_nobody_is_on_both_sides_of_a_split():
     people = [f"person {index % 37}" for index in range(500)]
     train_side, held_out = split(people, people, 0.1)
     assert not set(train_side) & set(held_out) and 50 <= len(held_out) < 70 and len(train_side + held_out) == 500
+
+
+def test_no_one_person_is_most_of_the_held_out_side_where_others_can_be():
+    for name in map(str, range(50)):
+        people = [name] * 12 + [f"person {index}" for index in range(60)]
+        assert name not in split(people, people, 0.1)[1]
+
+
+@pytest.mark.parametrize(
+    ("model", "settings", "has_gpus", "share"),
+    [
+        ("tagger", {}, True, LEAST_GPU_SHARE),
+        ("tagger", {"training_gpus": 1}, True, 1),
+        ("tagger", {"tagger": "generative"}, False, 0),
+        ("tagger", {"tagger": "span"}, True, 0),
+        ("predictor", {}, True, 0),
+    ],
+)
+def test_a_job_declares_a_gpu_if_the_tagger_that_it_fits_needs_one(model, settings, has_gpus, share):
+    queued = TrainingJob.model_construct(model=model, settings=JobSettings())
+    assert gpus_for(queued, ModelSettings(**settings), has_gpus=has_gpus) == share

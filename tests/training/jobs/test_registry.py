@@ -103,21 +103,32 @@ def test_weights_can_lie_at_a_uri(encoder, tagger, tmp_path):
     app.engine.close()
 
 
+def test_the_weekly_fit_runs_only_after_a_week_with_new_samples(app, web):
+    app.run_job("weekly fits")
+    app.clock.advance(days=1)
+    send(web, INTENTS)
+    for expected in (True, False):
+        app.clock.advance(days=6 if expected else 7)
+        assert app.run_job("weekly fits") and run_next(app.engine, ModelSettings()) == expected
+    assert serving(web) == [1]
+
+
 @pytest.mark.parametrize("leave", ["erasure", "opt-out"])
-def test_the_weekly_fit_forgets_a_person_who_left_though_it_is_no_better(app, web, leave):
+def test_the_nightly_fit_forgets_a_person_who_left_though_it_is_no_better(app, web, leave):
     send(
         web, INTENTS + KAYAKS + [kayak | {"user_id": "bo", "intent": "hours", "text": "open late?"} for kayak in KAYAKS]
     )
     first = train(web)
     assert first["promoted"]
-    app.run_job("weekly fits")
+    app.run_job("fits that forget")
+    assert not run_next(app.engine, ModelSettings())
     if leave == "erasure":
         erase(app)
     else:
         web.call("PATCH", "/v1/user-settings", {"user_id": "ana", "training": False})
         assert send(web, KAYAKS) == {"stored": 0, "opted_out": len(KAYAKS)}
-    app.clock.advance(days=15)
-    assert app.run_job("weekly fits") and run_next(app.engine, ModelSettings())
+    app.clock.advance(days=1)
+    assert app.run_job("fits that forget") and run_next(app.engine, ModelSettings())
     assert [(v["serving"], v["available"]) for v in versions(web)] == [(True, True), (False, False)]
     assert extract(web, KAYAKS[0]["text"])["intent"] != "kayak"
     assert not (app.settings.data_dir / "models" / first["id"]).exists()
