@@ -3,13 +3,15 @@
 import asyncio
 
 from starlette.datastructures import Headers
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from deployments.failures import log_failure
 from deployments.problems import from_error
 from memory.access.caller import Caller
+from memory.context.context import without_memory
 from memory.engine import Engine
-from memory.errors import MnemorayError, TooLargeError, UnauthenticatedError
+from memory.errors import MnemorayError, TooLargeError, UnauthenticatedError, UnavailableError
 from memory.stores.walls import EVERY, WalledPool, within
 
 _OPEN_PATHS = frozenset({"/", "/healthz", "/readyz", "/openapi.json", "/docs", "/console"})
@@ -44,11 +46,17 @@ class Guard:
             with within(scope["caller"].tenant if "caller" in scope else ""):
                 await self._app(scope, self._limited(receive), send)
         except MnemorayError as error:
-            await from_error(error)(scope, receive, send)
+            await self._refusal(scope, error)(scope, receive, send)
         except Exception as error:
             log_failure("A request", error)
             failure = MnemorayError("The request failed unexpectedly. The server's log says where.")
             await from_error(failure)(scope, receive, send)
+
+    def _refusal(self, scope: Scope, error: MnemorayError) -> Response:
+        """Keys live in the database too. An empty context tells a stranger nothing, and lets an agent greet."""
+        if isinstance(error, UnavailableError) and "caller" not in scope and scope["path"] == "/v1/context":
+            return Response(without_memory(self._engine), media_type="application/json")
+        return from_error(error)
 
     async def _caller(self, headers: Headers) -> Caller:
         scheme, _, secret = headers.get("authorization", "").partition(" ")

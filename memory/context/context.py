@@ -40,7 +40,7 @@ def context_json(engine: Engine, caller: Caller, request: GetContext) -> bytes:
             return counted(engine, user, _json(built))
         return counted(engine, user, standing_context(engine, caller, user, request))
     except UnavailableError:
-        return _without_memory(engine)
+        return without_memory(engine)
 
 
 def is_standing(request: GetContext) -> bool:
@@ -62,7 +62,7 @@ def warm_contexts(engine: Engine, asks: Sequence[tuple[Caller, GetContext]]) -> 
             if user := users.get(refs.get(number, "")):
                 places[number] = _place(engine, in_trials(engine, caller, request.user_id), user, request)
     except UnavailableError:
-        return [_without_memory(engine) if number in refs else None for number in range(len(asks))]
+        return [without_memory(engine) if number in refs else None for number in range(len(asks))]
     answers: list[bytes | None] = [None] * len(asks)
     for (number, at), answer in zip(places.items(), kept(engine, list(places.values())), strict=True):
         answers[number] = answer and counted(engine, at.user, answer)
@@ -82,7 +82,7 @@ def _place(engine: Engine, caller: Caller, user: User, request: GetContext) -> P
     return place(user, "context", (request.max_tokens, request.timezone, domains, versions, sorted(caller.withheld)))
 
 
-def _without_memory(engine: Engine) -> bytes:
+def without_memory(engine: Engine) -> bytes:
     engine.meter.count("failed_loads")
     return _json(Context(prompt="", tokens=0, memories=[], degraded=["memory"]))
 

@@ -65,7 +65,11 @@ def test_with_sql_down_the_context_is_empty_and_says_so(app, monkeypatch):
 
     app.admin.add("The ferry leaves from pier nine")
     monkeypatch.setattr(app.engine.database, "rows", down)
-    assert (app.admin.context()["prompt"], app.admin.context()["degraded"]) == ("", ["memory"])
+    for _ in ("while the key is remembered", "once it cannot be checked"):
+        for context in app.admin.context(), app.admin.context(query="ferry"):
+            assert (context["prompt"], context["degraded"]) == ("", ["memory"])
+        assert app.admin.post("/v1/recall", json={"user_id": "ana", "query": "ferry"}).status_code == 503
+        app.engine.keys._recent.clear()
 
 
 def test_a_stampede_builds_once_and_other_replicas_find_it_warm_until_a_write(new_app, redis_url, built):
