@@ -1,10 +1,11 @@
 """A session's transcript in topic units. It is sealed, lives only in the volatile store, and carries its deadline."""
 
+import zlib
 from contextlib import suppress
 from datetime import datetime, timedelta
 from itertools import pairwise
 
-from msgspec import Struct, field
+from msgspec import Struct, field, msgpack
 from msgspec.structs import replace
 
 from memory.engine import Engine
@@ -85,7 +86,7 @@ def load_session(engine: Engine, user: User, session_id: str, log: SessionLog) -
         sealed = engine.volatile.get(user.epoch, name)
     except UnavailableError:
         degraded = ["session"]
-    session: Session | None = user.open(sealed, name, Session) if sealed else None
+    session = msgpack.decode(zlib.decompress(user.sealer.open(sealed, name)), type=Session) if sealed else None
     with engine.users.read(user) as snapshot:
         if not (
             session and session.deadline and session.deadline > engine.clock() and session.generation == log.generation
@@ -100,8 +101,9 @@ def save_session(engine: Engine, user: User, session_id: str, session: Session) 
     name, idle_s = _name(user, session_id), engine.settings.session_idle_s
     session.deadline = engine.clock() + timedelta(seconds=idle_s)
     session.trim()
+    sealed = user.sealer.seal(zlib.compress(msgpack.encode(session), 1), name)
     try:
-        engine.volatile.put(user.epoch, name, user.seal(session, name), idle_s)
+        engine.volatile.put(user.epoch, name, sealed, idle_s)
         engine.volatile.put(tenant_wide(engine, user.tenant, session_id), "held", b"1", idle_s)
     except UnavailableError:
         return ["session"]
