@@ -72,6 +72,12 @@ def test_the_yaml_examples_are_accepted(page, policies, memory):
         assert memory.put_policy(name, document).version == 1
 
 
+def test_the_curl_example_is_accepted(web):
+    words = shlex.split(blocks(PAGES["api"], "sh")[0])
+    answer = web.call("POST", words[1].removeprefix("localhost:8420"), json.loads(words[-1]))
+    assert answer["messages"][0]["outcome"] == "stored"
+
+
 def test_the_example_files_are_imported_whole(tmp_path):
     for content in blocks(PAGES["importing"], "json", "csv"):
         (tmp_path / "file").write_text(content, "utf-8")
