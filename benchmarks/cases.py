@@ -14,6 +14,9 @@ from typing import Annotated, Any
 import httpx
 import typer
 
+from benchmarks.options import Key, Url, connect
+from mnemoray.transport import DEFAULT_URL
+
 
 def read_cases(path: Path) -> list[dict[str, Any]]:
     return [json.loads(line) for line in path.read_text("utf-8").splitlines() if line.strip()]
@@ -58,11 +61,11 @@ def _matches(fact: dict[str, Any], wanted: dict[str, str]) -> bool:
 
 def main(
     cases: Path,
-    key: Annotated[str, typer.Option(envvar="MNEMORAY_API_KEY")],
-    url: Annotated[str, typer.Option(envvar="MNEMORAY_URL")] = "http://127.0.0.1:8420",
+    key: Key,
+    url: Url = DEFAULT_URL,
     explain: Annotated[bool, typer.Option(help="Print each fault.")] = False,
 ) -> None:
-    with httpx.Client(base_url=url, headers={"Authorization": f"Bearer {key}"}, timeout=60) as http:
+    with connect(url, key) as http:
         found = [(case, list(faults(http, case))) for case in read_cases(cases)]
     for case, case_faults in found:
         if explain and case_faults:

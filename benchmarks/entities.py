@@ -10,6 +10,9 @@ import httpx
 import numpy as np
 import typer
 
+from benchmarks.options import Key, Url, connect
+from mnemoray.transport import DEFAULT_URL
+
 _GOODS = ["headphones", "kettle", "desk lamp", "running shoes", "backpack", "电饭煲", "显示器", "羽绒服"]
 _STATUSES = ["paid", "shipped", "delivered", "returned"]
 _BATCH = 1000
@@ -22,13 +25,13 @@ def _order(number: int, status: str) -> dict[str, Any]:
 
 
 def main(
-    key: Annotated[str, typer.Option(envvar="MNEMORAY_API_KEY")],
-    url: Annotated[str, typer.Option(envvar="MNEMORAY_URL")] = "http://127.0.0.1:8420",
+    key: Key,
+    url: Url = DEFAULT_URL,
     entities: Annotated[int, typer.Option(min=1)] = 2000,
     notes: Annotated[int, typer.Option(min=0)] = 1000,
     requests: Annotated[int, typer.Option(min=1, help="Timed for each row, one at a time.")] = 500,
 ) -> None:
-    with httpx.Client(base_url=url, headers={"Authorization": f"Bearer {key}"}, timeout=300) as http:
+    with connect(url, key) as http:
         run(http, entities, notes, requests)
 
 

@@ -15,6 +15,7 @@ from typing import Annotated
 import typer
 from tqdm import trange
 
+from benchmarks.options import Key, Url
 from mnemoray import Mnemoray
 from mnemoray.transport import DEFAULT_URL
 from mnemoray.wire.fields import MAX_ITEMS
@@ -44,8 +45,8 @@ def neighbour_p95_ms(client: Mnemoray, user: str, finished: Callable[[], bool]) 
 
 
 def main(
-    key: Annotated[str, typer.Option(envvar="MNEMORAY_API_KEY")],
-    url: Annotated[str, typer.Option(envvar="MNEMORAY_URL")] = DEFAULT_URL,
+    key: Key,
+    url: Url = DEFAULT_URL,
     memories: Annotated[int, typer.Option(min=1)] = 10_000,
     user: Annotated[
         str | None, typer.Option(help="Erase this user, whom benchmarks.seeding made, and load none.")

@@ -9,6 +9,8 @@ from typing import Annotated
 import httpx
 import typer
 
+from benchmarks.options import Key, Url, connect
+from mnemoray.transport import DEFAULT_URL
 from mnemoray.wire.memories import Memory
 from mnemoray.wire.remember import Extracted
 
@@ -17,11 +19,11 @@ _BATCH = 50
 
 def main(
     data: Annotated[Path, typer.Argument(exists=True, file_okay=False, help="The folder that holds facts/.")],
-    key: Annotated[str, typer.Option(envvar="MNEMORAY_API_KEY")],
-    url: str = "http://127.0.0.1:8420",
+    key: Key,
+    url: Url = DEFAULT_URL,
 ) -> None:
     labelled, nothing = (_rows(data / "facts" / f"{name}.jsonl") for name in ("personaext", "nothing-to-remember"))
-    with httpx.Client(base_url=url, headers={"Authorization": f"Bearer {key}"}, timeout=300) as http:
+    with connect(url, key) as http:
         found, junk = (extract(http, [row["text"] for row in rows]) for rows in (labelled, nothing))
     hits = [
         [memory for memory in memories if agrees(memory, row["slot"], row["value"])]

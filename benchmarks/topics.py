@@ -5,11 +5,12 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from pathlib import Path
 from statistics import mean
-from typing import Annotated
 
 import httpx
 import typer
 
+from benchmarks.options import Key, Url, connect
+from mnemoray.transport import DEFAULT_URL
 from models.embedder import Embedder, pooled
 from models.segmenter import CosineSegmenter
 from models.settings import DEFAULT_ENCODER, ModelSettings
@@ -20,13 +21,13 @@ Method = Callable[[Dialogue], Sequence[int]]
 
 def main(
     data: Path,
-    key: Annotated[str, typer.Option(envvar="MNEMORAY_API_KEY", help="A key that may write and erase.")],
-    url: str = "http://127.0.0.1:8420",
+    key: Key,
+    url: Url = DEFAULT_URL,
 ) -> None:
     """Print Pk, averaged over the dialogues of each set in DATA/topics. Lower is better."""
     sets = measured_sets(data)
     embedder = Embedder(ModelSettings().model_cache, DEFAULT_ENCODER)
-    with httpx.Client(base_url=url, headers={"Authorization": f"Bearer {key}"}, timeout=120) as http:
+    with connect(url, key) as http:
         methods: dict[str, Method] = {
             "never split": lambda dialogue: [],
             "every sixth turn": lambda dialogue: range(6, len(dialogue.turns), 6),

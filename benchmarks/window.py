@@ -19,10 +19,12 @@ from zoneinfo import ZoneInfo
 import httpx
 import typer
 
+from benchmarks.options import Key, Url, connect
 from memory.context.lines import turn_line
 from memory.context.prompt import line_cost
 from memory.session.session import Turn
 from memory.session.window import window
+from mnemoray.transport import DEFAULT_URL
 from mnemoray.wire.sessions import SessionView
 from training.topics.dialogues import Dialogue, measured_sets
 
@@ -41,15 +43,15 @@ class Outcome(NamedTuple):
 
 def main(
     data: Annotated[Path, typer.Argument(exists=True, file_okay=False, help="The folder that holds topics/.")],
-    key: Annotated[str, typer.Option(envvar="MNEMORAY_API_KEY", help="A key that may read, write and erase.")],
-    url: Annotated[str, typer.Option(envvar="MNEMORAY_URL")] = "http://127.0.0.1:8420",
+    key: Key,
+    url: Url = DEFAULT_URL,
     budget: Annotated[list[int], typer.Option(help="Tokens; a default context gives about 400.")] = BUDGETS,
     dialogues: Annotated[int, typer.Option(min=1, help="How many of each set.")] = 50,
 ) -> None:
     """Print how often the current request is whole, the requests kept whole and cut in a window, and its size."""
     print("| set | budget | window | cuts | current request whole | whole | cut | tokens |\n" + "|---" * 8 + "|")
     methods: dict[str, Window] = {"fixed": fixed_window, "units": window}
-    with httpx.Client(base_url=url, headers={"Authorization": f"Bearer {key}"}, timeout=120) as http:
+    with connect(url, key) as http:
         for name, each in measured_sets(data).items():
             sessions = [(served_turns(http, dialogue), dialogue.starts) for dialogue in each[:dialogues]]
             for tokens in budget:
