@@ -6,8 +6,9 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
+from memory import validation
 from memory.errors import InvalidError
 from memory.policy.document import read_yaml
 from memory.policy.slots import NAME
@@ -60,12 +61,12 @@ def parse_types(document: str) -> dict[str, EntityType]:
 
 
 def validated(model: type[M], fields: Any, where: str) -> M:
+    """Its error says where, and speaks of YAML."""
     try:
-        return model.model_validate(fields)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        cause = fault["msg"].removeprefix("Value error, ").replace("valid tuple", "list, as in [a, b]")
-        raise InvalidError(": ".join(filter(None, (where, ".".join(map(str, fault["loc"])), cause))) + ".") from None
+        return validation.validated(model, fields)
+    except InvalidError as error:
+        cause = str(error).removeprefix("It ").replace("valid tuple", "list, as in [a, b]")
+        raise InvalidError(f"{where}: {cause}") from None
 
 
 def plain_status(status: object) -> str:
