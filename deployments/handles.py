@@ -5,9 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from typing import Any, TypeVar
 
+from ray.exceptions import RayTaskError
 from ray.serve.handle import DeploymentHandle
 
 from memory.errors import UnavailableError
+from memory.stores.breaker import Breaker
 from mnemoray.wire.activity import Forecast, Question
 from mnemoray.wire.inference import Encoding, Reading, Segmented, Turn, Utterance
 from mnemoray.wire.training import Weights
@@ -17,6 +19,7 @@ Item = TypeVar("Item", str, Turn, Utterance)
 SLICE_ITEMS = 32
 SLICE_CHARS = 4000
 ALLOWANCE_S_PER_CHAR = 0.002
+TRIAL_EVERY_S = 0.5
 
 
 def slices(items: Sequence[Item]) -> Iterator[list[Item]]:
@@ -38,6 +41,8 @@ def _chars(items: Sequence[str | Turn | Utterance]) -> int:
 class RemoteModel:
     def __init__(self, handle: DeploymentHandle, loop: asyncio.AbstractEventLoop, timeout_s: float) -> None:
         self._handle, self._loop, self._timeout_s = handle, loop, timeout_s
+        # Serve queues calls for a model that has no replica. Each would hold a request's thread for the whole timeout.
+        self._breaker = Breaker(0.5, min_calls=4, max_calls=8, cooldown_s=TRIAL_EVERY_S)
 
     def _each(self, method: str, items: Sequence[Item], *arguments: Any) -> list[Any]:
         return [result for part in slices(items) for result in self._call(method, part, *arguments)]
@@ -49,13 +54,19 @@ class RemoteModel:
         async def call() -> Any:
             return await getattr(self._handle, method).remote(*arguments)
 
+        name = self._handle.deployment_name
+        if not self._breaker.allows():
+            raise UnavailableError(f"The {name} is not answering; try again.")
         future = asyncio.run_coroutine_threadsafe(call(), self._loop)
         try:
-            return future.result(self._timeout_s + allowance_s)
+            result = future.result(self._timeout_s + allowance_s)
         except Exception as error:
             future.cancel()
-            name = self._handle.deployment_name
+            # A model that says that it failed is up, and one tenant's bad weights must not cut off the rest.
+            self._breaker.record(isinstance(error, UnavailableError | RayTaskError))
             raise UnavailableError(f"The {name} did not answer ({type(error).__name__}); try again.") from None
+        self._breaker.record(True)
+        return result
 
 
 class RemoteEncoder(RemoteModel):
