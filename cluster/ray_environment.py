@@ -36,6 +36,7 @@ TUNING = {
     "RAY_DEDUP_LOGS": "0",  # lines that differ only in a request id would be merged
     "RAY_task_events_report_interval_ms": "0",
     "RAY_enable_metrics_collection": "0",
+    "RAY_SERVE_PROXY_HEALTH_CHECK_PERIOD_S": "2",  # a dead proxy is replaced only after three checks
     "RAY_SERVE_METRICS_EXPORT_INTERVAL_MS": "5000",
 }
 """The operator's own environment comes before these."""

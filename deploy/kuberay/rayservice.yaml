@@ -75,6 +75,7 @@ spec:
         - { name: RAY_USAGE_STATS_ENABLED, value: "0" }
         - { name: RAY_USAGE_STATS_REPORT_URL, value: "" }
         - { name: HF_HUB_DISABLE_TELEMETRY, value: "1" }
+        - { name: RAY_SERVE_PROXY_HEALTH_CHECK_PERIOD_S, value: "2" }
         # Serve's HAProxy mode stays off: it would send requests between nodes in the clear.
         - { name: RAY_USE_TLS, value: "1" }
         - { name: RAY_TLS_CA_CERT, value: /tls/ca.pem }
