@@ -9,8 +9,8 @@ from typing import Any
 import yaml
 
 HAN = "\u3400-\u9fff"
-# `\b` sees no boundary between a Chinese character and a letter or digit, so these stand in for it.
-START, END = "(?<![a-z0-9])", "(?![a-z0-9])"
+# `\b` sees no boundary between a Chinese character and a letter or digit, so this stands in for it.
+END = "(?![a-z0-9])"
 
 
 @cache

@@ -7,14 +7,13 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from memory.language.lexicon import fold, word_lists
+from memory.language.lexicon import HAN, fold, word_lists
 
 Words = tuple[str, ...]
 Span = tuple[int, int]
 
 _LISTS = word_lists(__file__)
-_HAN = "\u3400-\u9fff"
-_WORD = re.compile(f"[{_HAN}]|[^\\W_{_HAN}]+[+#]*")
+_WORD = re.compile(f"[{HAN}]|[^\\W_{HAN}]+[+#]*")
 _ARTICLES = frozenset(_LISTS["articles"])
 _CONSUMING = frozenset(_LISTS["consuming"])
 

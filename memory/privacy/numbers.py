@@ -22,7 +22,7 @@ _CUE_AFTER = re.compile(rf"[ ,]{{0,2}}(?:\(|{any_of(_WORDS['back_links'])}) ?({a
 # "The order I placed yesterday, number ...".
 _NUMBERED = re.compile(r"(?:number|no\.|#|编号|号码)(?: is|[是为:])? ?$")
 _UNIT = re.compile(rf" ?{any_of(_WORDS['units'])}")
-_SEPARATOR = r"(?: ?[-.] ?|[ \n\u200b]{1,2}|(?<=\d{4})/(?=\d{4}))"
+_SEPARATOR = r"(?: ?[-.] ?|[ \n\u200b]{1,2}|(?<=\d{4})[/_,](?=\d{4}))"
 _RUN = re.compile(
     rf"(?<![a-z0-9])(?:[a-z]{{2}}(?: \d\d){{3}} [a-d]{END}"  # a British National Insurance number
     rf"|[a-z]{{0,6}}+\d[a-z0-9]*+(?:{_SEPARATOR}\d[a-z0-9]*+)*+(?:\([0-9a]\)|[ -]x{END})?)"
@@ -35,22 +35,29 @@ _SSN = re.compile(r"\d{3}-\d\d-\d{4}")
 _DATE_OR_AMOUNT = re.compile(r"(?:19|20)\d\d[-.]\d\d?[-.]\d\d?|\d\d?[-.]\d\d?[-.](?:19|20)\d\d|\d+\.\d\d?")
 _MOBILE = re.compile(r"1[3-9]\d{9}")
 _DIGIT = re.compile(r"\d")
+_SPOKEN = re.compile("[零〇一幺二三四五六七八九]{4,}")
+_AS_DIGITS = str.maketrans("零〇一幺二三四五六七八九", "001123456789")
 
 
 def compact(number: str) -> str:
     """The spelling in which a number is kept and looked up."""
-    return "".join(filter(str.isalnum, fold(number))).upper()
+    return "".join(filter(str.isalnum, _in_digits(fold(number)))).upper()
 
 
 def find_numbers(folded: str, previous: str) -> Iterator[Span]:
     """Spans may overlap."""
-    if not _DIGIT.search(folded):
+    if not _DIGIT.search(folded := _in_digits(folded)):
         return
     yield from _ibans(folded)
     asked = [_KINDS[cue] for cue in _CUE.findall(fold(previous[-3 * REACH :]))]
     for run in _RUN.finditer(folded):
         if len(run[0]) >= 6 and not _UNIT.match(folded, run.end()):
             yield from _in_run(run, asked[-1] if asked else None)
+
+
+def _in_digits(text: str) -> str:
+    """A number that was dictated in Chinese, character for character."""
+    return _SPOKEN.sub(lambda found: found[0].translate(_AS_DIGITS), text)
 
 
 def _ibans(folded: str) -> Iterator[Span]:

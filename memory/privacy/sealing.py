@@ -45,7 +45,7 @@ class Sealer:
             _MARKS["aes-256-gcm"]: AESGCM(self.derive("seal")),
             _MARKS["sm4-gcm"]: _SM4GCM(self.derive("seal with sm4")[:16]),
         }
-        self._digest_key = self.derive("digest")
+        self._digester = hmac.new(self.derive("digest"), digestmod="sha256")
 
     def derive(self, purpose: str) -> bytes:
         return hmac.digest(self._secret, purpose.encode(), "sha256")
@@ -62,4 +62,6 @@ class Sealer:
 
     def digest(self, *parts: object) -> str:
         """32 hex digits, which every database compares exactly, whatever its collation."""
-        return hmac.digest(self._digest_key, msgspec.msgpack.encode(parts), "sha256")[:16].hex()
+        digester = self._digester.copy()  # hmac.digest would let go of the GIL, which costs more than the hash.
+        digester.update(msgspec.msgpack.encode(parts))
+        return digester.digest()[:16].hex()

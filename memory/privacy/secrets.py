@@ -28,10 +28,17 @@ _SHAPES = re.compile(
     r"|-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?s:.*?)(?:-----END [A-Z ]{1,50}-----|\Z)",
     re.ASCII,
 )
-_URL_CREDENTIALS = re.compile(r"://([^\s/:@]{0,128}:[^\s/]{1,256}|[\w-]{20,256})@", re.ASCII)
+_SURROUNDED = [re.compile(pattern, re.ASCII) for pattern in _WORDS["surrounded"]]
+_SIGNING_IN = re.compile(any_of([*_WORDS["signing_in"], *_WORDS["cues"]["password"]]))
+_STRONG = re.compile(
+    r"(?<![!-~])(?=[!-~]*?[a-z])(?=[!-~]*?[A-Z])(?=[!-~]*?\d)(?=[!-~]*?[!@#$%^&*])[\w!@#$%^&*]{7,40}(?=[.,]?(?![!-~]))",
+    re.ASCII,
+)
+_WORD_BEFORE_CUE = re.compile(r"(?:^|[.!?] )([a-z]{4,30}) is my $")
 _CUE = re.compile(any_of(_KINDS))
 _TOKEN = re.compile(rf"""[^\s{HAN}，。；、！？：（）【】“”「」:=＝,(>"'`]{_CHARACTER}{{0,{MAX_TOKEN_LENGTH}}}""")
 _REST_OF_TOKEN = re.compile(f"{_CHARACTER}*")
+_REST_OF_WORD = re.compile("[!-~]{0,50}")
 _REST_OF_NAME = re.compile("(?:_[a-z]{1,20}){0,4}")
 _ENDS_HERE = re.compile(rf"[ \r]{{0,9}}(?:$|[\n,.;!。{HAN}]|and )")
 _CHINESE_LINK = re.compile(rf"[是为][{HAN}]{{1,6}} ?$")
@@ -71,7 +78,11 @@ _ASKS_AFTER = re.compile(rf"[ ,]{{0,2}}{any_of(_WORDS['asks_after'])}")
 def find_secrets(text: str, folded: str, previous: str) -> Iterator[Span]:
     """Spans may overlap."""
     yield from (found.span() for found in _SHAPES.finditer(text))
-    yield from (found.span(1) for found in _URL_CREDENTIALS.finditer(text))
+    yield from (found.span(1) for pattern in _SURROUNDED for found in pattern.finditer(text) if found[1] != SECRET)
+    for cue in _SIGNING_IN.finditer(folded):
+        yield from (
+            found.span() for found in _STRONG.finditer(text, cue.end(), _end(_REST_OF_WORD, text, cue.end() + REACH))
+        )
     reading = _Reading(text, folded)
     last = (0, 0)
     for cue in _CUE.finditer(folded):
@@ -85,6 +96,11 @@ def find_secrets(text: str, folded: str, previous: str) -> Iterator[Span]:
         outright = _asks_outright(cue)
         if outright or not _SENTENCE_END.search(question.rstrip(" .?!。\n"), cue.end()):
             yield from (_whole(text, span) for span in reading.in_reply(_KINDS[cue[0]], outright))
+
+
+def names_a_secret(name: str) -> bool:
+    """Whether a field of this name, such as "db password", holds one whatever it looks like."""
+    return any(cue.end() == len(name) and _KINDS[cue[0]] != "long_key" for cue in _CUE.finditer(fold(name)))
 
 
 def _end(pattern: re.Pattern[str], text: str, start: int) -> int:
@@ -113,6 +129,9 @@ class _Reading:
         before = _BEFORE_CUE.search(self._folded, max(0, start - REACH), start)
         if before and self._is_plausible(kind, before.span(before.lastgroup or 0), is_quoted=bool(before["quoted"])):
             yield before.span(before.lastgroup or 0)
+        word = _WORD_BEFORE_CUE.search(self._folded, max(0, start - REACH), start) if kind == "password" else None
+        if word and word[1] not in _FUNCTION_WORDS and not self._folded[end : end + 2].strip(" .!,"):
+            yield word.span(1)
         link = _DIRECT.match(self._folded, end)
         # "I changed my password to ...", but not "I need my password to ...".
         if link and (link["link"] not in ("to", "as") or _CHANGES.search(self._folded, max(0, start - 40), link.end())):
