@@ -21,6 +21,7 @@ from memory.records import Fact, Profile, Record, Statement
 from memory.snapshot import Snapshot
 from memory.stores.receipts import find_receipts, save_receipts
 from memory.stores.rows import record_decoder
+from memory.vault.moving import import_vault
 from memory.writing.finishing import encode_again
 from mnemoray.wire.backups import ExportedEvent, Import, Imported
 
@@ -55,6 +56,8 @@ def import_user(engine: Engine, caller: Caller, request: Import) -> Imported:
         for record in kept:
             if not isinstance(record, StoredEntity):
                 change.put(record, "imported")
+        if export.vault:
+            import_vault(engine, user, change, export.vault)
         stored = store_events(change.connection, user, events, change.now)
         save_receipts(change.connection, user, {digest: None}, ())
     statements = [record for record in kept if isinstance(record, Statement)]

@@ -6,7 +6,6 @@ warm context and index notices that as it would any write, and the audit log onl
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
 from typing import Any
 
 from msgspec.structs import replace
@@ -169,9 +168,8 @@ def _add_missing(source: Database, target: Database, table: Table, **where: str)
 
 def _batches(database: Database, query: Select) -> Iterator[Sequence[dict[str, Any]]]:
     with database.frozen() as connection:
-        rows = iter(connection.execute(query))
-        while batch := [row._asdict() for row in islice(rows, 1000)]:
-            yield batch
+        for rows in connection.execute(query).partitions(1000):
+            yield [row._asdict() for row in rows]
 
 
 def _has(database: Database, table: Table, **where: object) -> bool:

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from sqlalchemy import MetaData, Table
+from sqlalchemy import Table
 
 from memory.declared import declared
 from memory.stores.schema import metadata
@@ -36,16 +36,3 @@ def all_tables() -> list[Table]:
 
 def owned_tables() -> list[Table]:
     return [table for table in all_tables() if "owner" in table.c]
-
-
-def uncovered(tables: MetaData) -> list[str]:
-    """An owned table needs a primary key to be deleted in batches, and an index led by `owner` for them to be quick."""
-
-    def covered(table: Table) -> bool:
-        if "owner" not in table.c:
-            return table.name in UNOWNED
-        keys = [table.primary_key.columns, *(index.columns for index in table.indexes)]
-        leads = [next(iter(columns), None) for columns in keys]
-        return leads[0] is not None and any(column is table.c.owner for column in leads)
-
-    return sorted(table.name for table in tables.tables.values() if not covered(table))

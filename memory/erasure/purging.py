@@ -3,6 +3,7 @@
 import time
 from contextlib import suppress
 from datetime import timedelta
+from itertools import islice
 
 from sqlalchemy import Connection, Table, select, tuple_
 from sqlalchemy.exc import IntegrityError
@@ -15,6 +16,7 @@ from memory.erasure.receipt import signed_receipt
 from memory.erasure.schema import destroyed_keys, erasures
 from memory.errors import UnavailableError
 from memory.events.announcing import announce
+from memory.items.erasing import erase_shared_items
 from memory.stores.schema import users
 from memory.vectors.erasing import erase_vectors
 from mnemoray.wire.erasures import Erasure
@@ -36,22 +38,20 @@ def purge_due(engine: Engine) -> None:
 
 def replay_erasures(engine: Engine) -> None:
     """Erases again those whom a restore of the data brought back. They were unreadable meanwhile, having no key."""
-    destroyed = select(destroyed_keys).order_by(destroyed_keys.c.epoch).limit(BATCH)
-    rows = engine.keyring.database.rows(destroyed)
-    while rows:
-        known = select(erasures.c.epoch).where(erasures.c.epoch.in_([row.epoch for row in rows]))
-        recorded = {row.epoch for row in engine.database.rows(known)}
-        for row in rows:
-            if row.epoch not in recorded:
+    keys = engine.keyring.database
+    destroyed = (row.epoch for row in keys.paged(select(destroyed_keys.c.epoch), destroyed_keys.c.epoch))
+    while epochs := set(islice(destroyed, BATCH)):
+        recorded = engine.database.rows(select(erasures.c.epoch).where(erasures.c.epoch.in_(epochs)))
+        if lost := epochs - {row.epoch for row in recorded}:
+            for row in keys.rows(select(destroyed_keys).where(destroyed_keys.c.epoch.in_(lost))):
                 with suppress(IntegrityError), engine.database.transaction() as connection:
                     ledger.start(engine, connection, ledger.opened(engine, row), row.epoch)
-        rows = engine.keyring.database.rows(destroyed.where(destroyed_keys.c.epoch > rows[-1].epoch))
 
 
 def _take_turn(engine: Engine, erasure: Erasure, epoch: str) -> None:
     try:
         ledger.destroy_key(engine, erasure, epoch)
-        if _delete_rows(engine, erasure.id, epoch):
+        if _delete_rows(engine, erasure, epoch):
             _complete(engine, erasure.id, epoch, _clear_and_check(engine, epoch))
         else:
             _put_off(engine, erasure.id, timedelta(), None)
@@ -62,10 +62,12 @@ def _take_turn(engine: Engine, erasure: Erasure, epoch: str) -> None:
         raise
 
 
-def _delete_rows(engine: Engine, erasure_id: str, epoch: str) -> bool:
+def _delete_rows(engine: Engine, asked: Erasure, epoch: str) -> bool:
     """False if its turn ended first."""
-    deadline = time.monotonic() + _TURN_S
+    erasure_id, deadline = asked.id, time.monotonic() + _TURN_S
+    items = erase_shared_items(engine, asked)
     with ledger.editing(engine, erasure_id) as (connection, erasure):
+        _count(erasure, "shared items", items)
         _count(erasure, "api_keys", ledger.delete_api_keys(connection, erasure))
     for table in reversed(owned_tables()):
         while _holds(engine, table, epoch):

@@ -2,7 +2,7 @@
 
 import threading
 from contextlib import suppress
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import select, union_all
 
@@ -14,6 +14,8 @@ from memory.stores.users import Users
 from memory.stores.volatile import InProcess, Volatile
 
 POLL_S = 1.0
+_EVER = datetime(1970, 1, 1, tzinfo=UTC)
+"""SQLite uses an index for a range, but not for IS NOT NULL."""
 _OVERLAP = timedelta(minutes=1)
 """An epoch is evicted again for this long, since a request in flight can put it back and clocks differ."""
 
@@ -30,7 +32,7 @@ class ErasureWatch:
 
     def sweep(self) -> None:
         now, ended = self._clock(), select(erasures.c.epoch)
-        under_way = ended.where(erasures.c.due_at.is_not(None))
+        under_way = ended.where(erasures.c.due_at > _EVER)
         finished = ended.where(erasures.c.finished_at >= self._swept_at - _OVERLAP)
         epochs = {row.epoch for row in self._database.rows(union_all(under_way, finished))}
         for epoch in epochs:

@@ -15,6 +15,7 @@ from memory.engine import Engine
 from memory.errors import ForbiddenError, InvalidError, TooLargeError, UnavailableError
 from memory.items.matching import Path, compile_filter, owner_of, owners_under, starts_with
 from memory.items.records import StoredItem
+from memory.items.screening import screened_texts
 from memory.privacy.masking import mask
 from memory.recall.tables import matrix
 from memory.records import Record, new_id
@@ -77,7 +78,8 @@ class _Batch:
     def write(self, puts: Sequence[PutItem]) -> None:
         by_owner: dict[str, list[tuple[PutItem, str | None]]] = defaultdict(list)
         for put in {(put.namespace, put.key): put for put in puts}.values():
-            by_owner[owner_of(put.namespace, self.patterns)].append((put, _as_json(put)))
+            as_json, safe = _as_json(put), put.model_copy(update={"texts": screened_texts(put.value, put.texts)})
+            by_owner[owner_of(put.namespace, self.patterns)].append((safe, as_json))
         known = {owner: self.engine.users.find(self.caller, owner) for owner in by_owner}
         for owner, own in by_owner.items():
             if known[owner] is None and not any(value for _, value in own):
@@ -99,6 +101,7 @@ class _Batch:
 
     def _scores(self, query: str, items: Sequence[StoredItem]) -> dict[str, float]:
         """The best cosine between the query and any of an item's texts."""
+        query = mask(query).text
         if not (asked := self._encode([query], query=True).get(query)):
             return {}
         late, aim = self._encode([text for item in items for text in item.unencoded]), matrix(asked).astype(np.float32)
@@ -137,10 +140,9 @@ class _Batch:
         return map(users.at_epoch, epochs)
 
     def _encode(self, texts: Sequence[str], *, query: bool = False) -> dict[str, Vectors]:
-        """No secret reaches the encoder, although the value keeps it."""
         texts = list(dict.fromkeys(text for text in texts if text.strip()))
         try:
-            encodings = self.engine.encoder.encode([mask(text).text for text in texts], query=query) if texts else []
+            encodings = self.engine.encoder.encode(texts, query=query) if texts else []
         except UnavailableError:
             self.degraded = ["encoder"]
             return {}

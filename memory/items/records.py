@@ -1,4 +1,4 @@
-"""An item is no memory: it is never listed, recalled, masked or expired."""
+"""An item is no memory: it is never listed, recalled or expired, and is stored with its secrets."""
 
 from datetime import datetime
 
@@ -15,4 +15,4 @@ class StoredItem(Record, frozen=True, kw_only=True, tag="item"):
     updated_at: datetime
     vectors: tuple[Vectors, ...] = ()
     unencoded: tuple[str, ...] = ()
-    """Its texts, if it was put while the encoder was down."""
+    """Its masked texts, if it was put while the encoder was down."""

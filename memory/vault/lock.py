@@ -41,21 +41,21 @@ def stretch(passphrase: str, device_secret: str, row: AnyRow | None = None) -> P
 def lock(engine: Engine, user: User, parts: Parts, values: dict[str, str], now: datetime) -> dict[str, Any]:
     """A vault's whole row. Each write takes a new share, so the key of one version opens no other."""
     share = os.urandom(32)
-    sealed = _sealer(engine, user, parts, share).seal(msgspec.msgpack.encode(values), "vault")
+    sealed = _sealer(engine, parts, share).seal(msgspec.msgpack.encode(values), "vault")
     row = {"salt": parts.salt, "iterations": parts.iterations, "sealed": sealed, "failures": 0, "locked_until": None}
     return row | wrap_share(engine, user, share, now)
 
 
 def unlock(engine: Engine, user: User, parts: Parts, row: AnyRow) -> dict[str, str] | None:
     """None if either part is wrong. Nothing tells which."""
-    sealer = _sealer(engine, user, parts, unwrap_share(engine, user, row))
+    sealer = _sealer(engine, parts, unwrap_share(engine, user, row))
     try:
         return msgspec.msgpack.decode(sealer.open(row.sealed, "vault"), type=dict[str, str])
     except InvalidTag:
         return None
 
 
-def _sealer(engine: Engine, user: User, parts: Parts, share: bytes) -> Sealer:
+def _sealer(engine: Engine, parts: Parts, share: bytes) -> Sealer:
     material = share + parts.stretched + parts.device_secret.encode()  # The first two have fixed lengths.
-    key = HKDF(SHA256(), 32, parts.salt, f"vault {user.epoch}".encode()).derive(material)
+    key = HKDF(SHA256(), 32, parts.salt, b"vault").derive(material)
     return Sealer(key, engine.settings.cipher)

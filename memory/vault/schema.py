@@ -1,4 +1,4 @@
-"""A vault is a row and not a record, so that it is in no snapshot or export, and re-wrapping voids no cache."""
+"""A vault is a row and not a record, so that it is in no snapshot, and re-wrapping voids no cache."""
 
 from sqlalchemy import Column, Integer, Table
 

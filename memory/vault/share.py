@@ -6,13 +6,14 @@ from typing import Any
 
 from sqlalchemy import select
 
+from memory.behaviour.bulk import each_user
 from memory.engine import Engine
 from memory.privacy.sealing import Sealer
 from memory.stores.database import AnyRow
 from memory.stores.rows import User
 from memory.vault.schema import vaults
 
-_WRAPPING = select(vaults.c.owner, vaults.c.share_salt, vaults.c.wrapped_share)
+_WRAPPING = select(vaults.c.share_salt, vaults.c.wrapped_share)
 
 
 def wrap_share(engine: Engine, user: User, share: bytes, now: datetime) -> dict[str, Any]:
@@ -26,12 +27,15 @@ def unwrap_share(engine: Engine, user: User, row: AnyRow) -> bytes:
 
 
 def rewrap_shares(engine: Engine) -> None:
-    """The share itself stays, so no value is touched. One UPDATE swaps each wrapping, unless a rekey came first."""
-    for row in engine.database.paged(_WRAPPING, vaults.c.owner):
-        if user := engine.users.at_epoch(row.owner):
-            wrapping = wrap_share(engine, user, unwrap_share(engine, user, row), engine.clock())
-            with engine.database.transaction() as connection:
-                connection.execute(vaults.update().filter_by(owner=row.owner, share_salt=row.share_salt), wrapping)
+    each_user(engine, select(vaults.c.owner), _rewrap)
+
+
+def _rewrap(engine: Engine, user: User) -> None:
+    """The share itself stays, so no value is touched. One UPDATE swaps the wrapping, unless a rekey came first."""
+    if row := engine.database.row(_WRAPPING.filter_by(owner=user.epoch)):
+        wrapping = wrap_share(engine, user, unwrap_share(engine, user, row), engine.clock())
+        with engine.database.transaction() as connection:
+            connection.execute(vaults.update().filter_by(owner=user.epoch, share_salt=row.share_salt), wrapping)
 
 
 def _wrapper(engine: Engine, user: User, salt: bytes) -> Sealer:

@@ -1,20 +1,22 @@
 """One person's export, and backups of the installation."""
 
 from datetime import datetime
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from mnemoray.wire.fields import Id, Request, Response, Time
 from mnemoray.wire.memories import HistoryEntry, Memory
+from mnemoray.wire.training import Dialogue, Sample
 
 BACKUP_ID = r"^[0-9]{8}T[0-9]{6}Z-[0-9a-f]{8}$"
+Hex = Annotated[str, Field(pattern="^([0-9a-f]{2})+$")]
 
 
 class GetExport(Request):
     user_id: Id
     reveal: bool = False
-    """Include masked numbers whole. Needs the `reveal` scope."""
+    """Include masked numbers and items whole, and the locked vault. Needs the `reveal` scope."""
 
 
 class ExportedEvent(Response):
@@ -23,8 +25,17 @@ class ExportedEvent(Response):
     timezone: Id
 
 
+class LockedVault(Response):
+    """A vault with the server's share, in hex. It opens with the passphrase and the device secret that it had."""
+
+    salt: Hex
+    iterations: int = Field(ge=1, le=5_000_000)
+    share: str = Field(pattern="^[0-9a-f]{64}$")
+    sealed: Hex
+
+
 class Export(Response):
-    """`memories` and `history` are for reading. An import uses `records` and `events`."""
+    """`memories` and `history` are for reading. An import uses `records`, `events` and `vault`."""
 
     format: Literal[1] = 1
     user_id: str
@@ -35,6 +46,12 @@ class Export(Response):
     """Everything that is stored for the person, each with its `type`."""
     events: list[ExportedEvent] = Field(default_factory=list)
     history: list[HistoryEntry] = Field(default_factory=list)
+    samples: list[Sample] = Field(default_factory=list)
+    """With `dialogues`, what was uploaded for training in the person's name."""
+    dialogues: list[Dialogue] = Field(default_factory=list)
+    has_vault: bool = False
+    vault: LockedVault | None = None
+    """Only with `reveal`."""
 
 
 class Import(Request):

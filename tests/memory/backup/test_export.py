@@ -93,3 +93,15 @@ def test_an_imported_shortcut_still_goes_at_the_next_deletion(web):
     assert len(web.call("GET", "/v1/shortcuts", user_id="copy")["shortcuts"]) == 1
     web.call("DELETE", f"/v1/memories/{web.memories('copy')[0]['id']}")
     assert web.call("GET", "/v1/shortcuts", user_id="copy")["shortcuts"] == []
+
+
+def test_an_export_has_the_persons_own_samples_until_they_delete_words(web):
+    (note,) = web.add("Keeps bees.")
+    samples = [{"text": f"{user} lost a card", "intent": "lost", "user_id": user} for user in ("ana", "bob")]
+    dialogue = {"turns": ["Hello", "My bill is wrong"], "starts": [1], "user_id": "ana"}
+    web.call("POST", "/v1/training/samples", {"samples": samples, "dialogues": [dialogue]})
+    document = export(web)
+    assert [sample["text"] for sample in document["samples"]] == ["ana lost a card"]
+    assert document["dialogues"][0]["turns"] == dialogue["turns"] and send(web, document).is_success
+    web.call("DELETE", f"/v1/memories/{note['id']}")
+    assert export(web)["samples"] == []

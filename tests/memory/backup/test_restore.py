@@ -83,8 +83,6 @@ def test_data_put_back_by_other_means_is_unreadable_and_is_erased_again(app, new
     restarted = new_app()
     assert rows_of(restarted, epoch) and texts(restarted.admin) == []
     restarted.run_job("erasure replay")
-    restarted.clock.advance(minutes=6)
-    restarted.run_job("erasure replay")
     restarted.run_job("erasure")
     assert rows_of(restarted, epoch) == {} and count(restarted, users) == 0
 

@@ -1,7 +1,20 @@
 from sqlalchemy import Column, Integer, MetaData, String, Table
 
-from memory.erasure.coverage import UNOWNED, all_tables, uncovered
+from memory.erasure.coverage import UNOWNED, all_tables
 from memory.stores.schema import metadata
+
+
+def uncovered(tables: MetaData) -> list[str]:
+    """An owned table needs a primary key to be deleted in batches, and an index led by `owner` for them to be quick."""
+
+    def covered(table: Table) -> bool:
+        if "owner" not in table.c:
+            return table.name in UNOWNED
+        keys = [table.primary_key.columns, *(index.columns for index in table.indexes)]
+        leads = [next(iter(columns), None) for columns in keys]
+        return leads[0] is not None and any(column is table.c.owner for column in leads)
+
+    return sorted(table.name for table in tables.tables.values() if not covered(table))
 
 
 def test_every_table_is_erased_by_owner_or_declared_free_of_personal_data():

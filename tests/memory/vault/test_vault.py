@@ -134,3 +134,12 @@ def test_other_tenants_users_and_confined_agents_are_kept_out_and_only_an_admin_
 def test_a_weak_part_is_refused_without_being_quoted(web, bad):
     response = web.post("/v1/vault", json=PARTS | bad)
     assert response.status_code == 422 and next(iter(bad.values())) not in response.text
+
+
+def test_a_whole_export_carries_it_locked_and_its_parts_open_the_copy(web, shared_app):
+    masked, whole = (fill(web).call("GET", "/v1/export", user_id="ana", reveal=reveal) for reveal in (False, True))
+    assert masked["has_vault"] and masked["vault"] is None and "K7654321" not in str(whole)
+    other = shared_app.tenant()
+    other.call("POST", "/v1/import", {"user_id": "copy", "export": whole})
+    assert values(other, user_id="copy") == VALUES
+    assert attempt(other, user_id="copy", device_secret=OTHER_DEVICE).status_code == 403
