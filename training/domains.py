@@ -1,17 +1,17 @@
 """Rebuilds the bundled domain classifier: `python -m training.domains DATA`."""
 
 import random
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, product
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 import typer
 import yaml
 
-from models.domains import DOMAIN_HEAD, DOMAINS, LIKELY, SENSITIVE, DomainHead, softmax, terms_of
+from memory.writing.filing import file_by
+from models.domains import DOMAIN_HEAD, DOMAINS, SENSITIVE, DomainHead, softmax
 from models.heads import perceptron
 from training.corpus_file import Example, is_held_out, load_corpus
 from training.perceptron import fit_perceptron
@@ -28,54 +28,38 @@ class Scores:
     lines: int
     accuracy: float
     """Of the likeliest domain."""
-    filed_accuracy: float
-    """Of the domain that the memory files a text under."""
     health_missed: float
-    finance_missed: float
-    """Finance lines filed under neither finance nor health."""
+    """Health lines that are filed elsewhere, if only under finance."""
+    health_leaked: float
+    """Those filed under neither health nor finance."""
+    finance_leaked: float
     needlessly_sensitive: float
-    calibration_error: float
 
 
-def main(data: Path, out: Path = DOMAIN_HEAD) -> None:
-    """Fit on the bundled corpus and the public requests in DATA, and score on the corpus's held-out tenth."""
+def main(data: Path, out: Path = DOMAIN_HEAD, cases: Path | None = None) -> None:
+    """Fit on the bundled corpus and the public requests in DATA, and score on the corpus's held-out tenth.
+
+    CASES is YAML, with a list of other lines to score under each domain.
+    """
     embed, corpus = default_vectors(), load_corpus(copies=2)
     test = [example for example in corpus if is_held_out(example)]
     calibration = [example for example in corpus if is_held_out(example, 0.16) and not is_held_out(example)]
     train = [example for example in corpus if not is_held_out(example, 0.16)]
-    requests = public_requests(data)
-    # Terms need no vectors, so they can be drawn from enough copies of each line to meet every filler.
-    # Banking requests would add everyday words, so public requests count only against a term.
-    wordy = [each for each in load_corpus(copies=30) if not is_held_out(each, 0.16)]
-    terms = telling_terms(wordy + [each for each in requests if each.domain not in SENSITIVE])
-    head = fit(train + mixed(train) + requests, calibration, terms, embed)
+    head = fit(train + mixed(train) + public_requests(data), calibration, embed)
     head.save(out)
-    print(score(head, test, embed))
+    print("held-out phrasings:", score(head, test, embed))
+    if cases:
+        lines = yaml.safe_load(cases.read_text("utf-8"))
+        print("cases:", score(head, [Example(text, domain=name) for name in lines for text in lines[name]], embed))
 
 
-def fit(
-    train: Sequence[Example], calibration: Sequence[Example], terms: dict[str, frozenset[str]], embed: Embed
-) -> DomainHead:
-    """The temperature and the bonus for a term are those under which `calibration` is likeliest."""
-    head = DomainHead(fit_perceptron(*_arrays(train, embed), width=256, epochs=12), terms)
+def fit(train: Sequence[Example], calibration: Sequence[Example], embed: Embed) -> DomainHead:
+    """The temperature is the one under which `calibration` is likeliest."""
+    weights = fit_perceptron(*_arrays(train, embed), width=256, epochs=12)
     vectors, labels = _arrays(calibration, embed)
-    logits, named = perceptron(head.weights, vectors), np.array([head.named(each.text) for each in calibration])
-    temperature, bonus = max(
-        product(np.geomspace(0.5, 3, 30), np.linspace(0, 6, 13)),
-        key=lambda pair: np.log(softmax(logits / pair[0] + named * pair[1])[np.arange(len(labels)), labels]).sum(),
-    )
-    tempered = {name: head.weights[name] / temperature for name in ("out.weight", "out.bias")}
-    return DomainHead(head.weights | tempered | {"term_bonus": np.array([bonus])}, terms)
-
-
-def telling_terms(examples: Sequence[Example]) -> dict[str, frozenset[str]]:
-    """For each sensitive domain, the words that stand in several of its phrasings and in almost no others."""
-    uses = {(term, each.domain, each.phrasing or each.text) for each in examples for term in terms_of(each.text)}
-    everywhere, within = Counter(term for term, _, _ in uses), Counter((term, domain) for term, domain, _ in uses)
-    return {
-        domain: frozenset(term for term, count in everywhere.items() if within[term, domain] >= max(3, 0.9 * count))
-        for domain in SENSITIVE
-    }
+    logits, rows = perceptron(weights, vectors), np.arange(len(labels))
+    temperature = max(np.geomspace(0.5, 3, 30), key=lambda each: np.log(softmax(logits / each)[rows, labels]).sum())
+    return DomainHead(weights | {name: weights[name] / temperature for name in ("out.weight", "out.bias")})
 
 
 def mixed(examples: Sequence[Example]) -> list[Example]:
@@ -104,20 +88,17 @@ def public_requests(data: Path) -> list[Example]:
 
 
 def score(head: DomainHead, examples: Sequence[Example], embed: Embed) -> Scores:
-    vectors, labels = _arrays(examples, embed)
-    pairs = zip(examples, vectors, strict=True)
-    each = np.array([list(head.domains(example.text, vector[None]).values()) for example, vector in pairs])
-    health, finance = sensitive = [DOMAINS.index(domain) for domain in SENSITIVE]
-    filed = np.select([each[:, index] >= LIKELY for index in sensitive], sensitive, each.argmax(axis=1))
-    right, sureness = each.argmax(axis=1) == labels, each.max(axis=1)
+    pairs = zip(examples, embed([example.text for example in examples]), strict=True)
+    chances = [head.domains(example.text, vector[None]) for example, vector in pairs]
+    labels, filed = np.array([example.domain for example in examples]), np.array(list(map(file_by, chances)))
+    is_walled = np.isin(filed, SENSITIVE)
     return Scores(
         lines=len(labels),
-        accuracy=float(right.mean()),
-        filed_accuracy=float((filed == labels).mean()),
-        health_missed=float((filed[labels == health] != health).mean()),
-        finance_missed=float(np.isin(filed[labels == finance], sensitive, invert=True).mean()),
-        needlessly_sensitive=float(np.isin(filed[~np.isin(labels, sensitive)], sensitive).mean()),
-        calibration_error=float(abs(np.bincount((sureness * 9.999).astype(int), sureness - right)).sum() / len(labels)),
+        accuracy=float(np.mean([max(each, key=each.__getitem__) for each in chances] == labels)),
+        health_missed=float((filed[labels == "health"] != "health").mean()),
+        health_leaked=float(1 - is_walled[labels == "health"].mean()),
+        finance_leaked=float(1 - is_walled[labels == "finance"].mean()),
+        needlessly_sensitive=float(is_walled[~np.isin(labels, SENSITIVE)].mean()),
     )
 
 

@@ -70,14 +70,16 @@ class ApiKeys:
         return [Key(**_fields(row)) for row in self._database.rows(query)]
 
     def revoke(self, caller: Caller, key_id: str) -> None:
-        live = {key.id: key for key in self.of_tenant(caller) if not key.revoked_at}
-        if key_id not in live:
+        caller.require("admin")
+        live = select(api_keys).filter_by(tenant=caller.tenant, revoked_at=None)
+        row = self._database.row(live.filter_by(id=key_id)) if key_id.isascii() and key_id.isalnum() else None
+        if row is None or row.id != key_id:
             raise NotFoundError("This tenant has no live key with that id.")
-        if not any("admin" in key.scopes for key in live.values() if key.id != key_id):
+        others = live.where(api_keys.c.id != key_id, api_keys.c.user_ref.is_(None))
+        if "admin" in row.scopes and not any("admin" in other.scopes for other in self._database.rows(others)):
             raise ConflictError("This is the tenant's last admin key. Create another before you revoke it.")
         with self._database.transaction() as connection:
-            digest = connection.execute(select(api_keys.c.digest).filter_by(id=key_id)).scalar_one()
-            voided = digest[:_HALF] + "0" * _HALF  # Clearing `revoked_at` does not bring it back.
+            voided = row.digest[:_HALF] + "0" * _HALF  # Clearing `revoked_at` does not bring it back.
             connection.execute(api_keys.update().filter_by(id=key_id).values(revoked_at=self._clock(), digest=voided))
         with self._lock:
             self._recent.clear()

@@ -21,6 +21,11 @@ from mnemoray.wire.remember import Message, Remember
 from mnemoray.wire.tools import TOOLS, CallTool, ContextTool, ForgetTool, RecallTool, RememberTool, ToolResult
 
 _SHOWN = {"id", "text", "subject", "slot", "value", "status", "valid_from", "valid_until"}
+_ADVICE = {
+    "confirm_to_forget": "Nothing was deleted; tell the user so. If they confirm, find each memory with `recall` and "
+    "delete it with `forget`. Only the application can erase everything that is kept about them.",
+    "nothing_matched_to_forget": "Nothing was deleted. Look for the memory with `recall`, and delete it with `forget`.",
+}
 
 
 def bound_user(engine: Engine, caller: Caller, user_id: str | None) -> str:
@@ -45,6 +50,8 @@ def call_tool(engine: Engine, caller: Caller, request: CallTool, idempotency_key
             said = Remember(user_id=user_id, messages=[Message(role="user", content=text)])
             kept = remember(engine, caller, said, idempotency_key)
             fate = kept.messages[0].model_dump(include={"outcome", "reason"})
+            if advice := _ADVICE.get(fate["reason"]):
+                fate["advice"] = advice
             return _result(**fate, memories=_brief(kept.memories), degraded=kept.degraded)
         case RecallTool(query=query, limit=limit):
             found = recall(engine, caller, Recall(user_id=user_id, query=query, limit=limit))

@@ -18,7 +18,7 @@ from memory.policy.references import nearest_reference
 
 DEFAULT_RULES = Path(__file__).with_name("rules.yaml").read_text("utf-8")
 SLOT_ACTIONS = frozenset({"assert", "end", "forget"})
-CLEAR = "clear"
+CLEAR, END_THAT = "clear", "end_that"
 MAX_RULES = 200
 MAX_PATTERN_LENGTH = 1000
 MAX_PATTERN_BYTES = 1 << 20
@@ -35,6 +35,7 @@ class RuleMatch:
     evidence: tuple[int, int]
     confidence: float
     reference: str | None = None
+    subject: str = "user"
 
 
 class _Fields(BaseModel):
@@ -88,13 +89,12 @@ class _Rule:
         value, reference = fields.action, self._group(match, "reference", text)
         if fields.action in SLOT_ACTIONS:
             value = self._group(match, "value", text)
-        elif not reference and fields.action != CLEAR:
+        elif not reference and fields.action not in (CLEAR, END_THAT):
             reference = nearest_reference(text, start, end, mood.clause(start, end)) or ""
         if not value:
             return None
-        return RuleMatch(
-            fields.name, fields.action, fields.target, value, (start, end), fields.confidence, reference or None
-        )
+        whose = reference or None, self._group(match, "who", text) or "user"
+        return RuleMatch(fields.name, fields.action, fields.target, value, (start, end), fields.confidence, *whose)
 
     def _group(self, match: Any, name: str, text: str) -> str:
         index = self._pattern.groupindex.get(name)
@@ -127,9 +127,9 @@ class RuleSet:
 
     def apply(self, text: str) -> list[RuleMatch]:
         """In the order of the text. An operation that several rules find is given once, by the surest."""
-        matches: dict[tuple[str, str, str, str | None], RuleMatch] = {}
+        matches: dict[tuple[str | None, ...], RuleMatch] = {}
         for match in sorted(self._matches(text), key=lambda match: match.confidence):
-            matches[match.action, match.target, match.value, match.reference] = match
+            matches[match.action, match.subject, match.target, match.value, match.reference] = match
         return sorted(matches.values(), key=lambda match: match.evidence)
 
     def _matches(self, text: str) -> Iterator[RuleMatch]:

@@ -2,7 +2,8 @@
 #   name        unique in the file
 #   pattern     RE2, in any letter case; simplified Chinese also matches the common traditional forms
 #   action      assert, end or forget act on the slot with the group (?P<value>...);
-#               clear ends whatever the slot holds;
+#               clear ends whatever the slot holds, and end_that the value that the conversation has just named;
+#               with these five, the group (?P<who>...) names whose slot it is, if not the speaker's;
 #               any other word is a business operation, on (?P<reference>...) or else the nearest reference number
 #   target      a slot
 #   confidence  above 0, up to 1
@@ -54,4 +55,58 @@ rules:
     unless: '\b(once|ago|when|years?|back then|(19|20)\d\d)\b|以前|当年|那年|那时|曾经'
     action: clear
     target: employer
+    confidence: 0.8
+  - name: left-school
+    pattern: '\bi(''ve| have| just| finally)* (graduated|dropped out)( today| yesterday| (this|last) (week|month|term))?\s*([.!,;]|$)|我(刚刚?|已经|今天|上个月|终于)*(毕业|退学)了[啦啊哦呀]?\s*([.!,。]|$)'
+    unless: '\b(once|ago|when|years?|back then|(19|20)\d\d)\b|以前|当年|那年|那时|曾经|等我'
+    action: clear
+    target: school
+    confidence: 0.75
+  # Nor does one that names its value by a pronoun.
+  - name: left-that-home-en
+    pattern: '\b(i|we|my (?P<who>[a-z-]+))(''m|''re|''ve|''s| am| are| is| have| has| just| actually| recently)* ((do(es)? ?n[o'']?t|not) (live|living) (there|(in|at) that \w+) (any ?more|any longer|now)|no longer (lives?|living) (there|(in|at) that \w+)|moved (out of|away from) (there|that \w+)|moved (out|away)( today| yesterday| (this|last) (week|month))?\s*([.!,;]|$))'
+    unless: '\b(ago|when|(19|20)\d\d)\b'
+    action: end_that
+    target: residence
+    confidence: 0.85
+  - name: left-that-home-zh
+    pattern: '(^|我们?(?P<who>[爸妈哥姐弟妹]{1,2}|儿子|女儿)?)(现在|已经|早就|上个月)*(不再?(住在?那[儿里边]?|在那[儿里边]?住)了|(从那[儿里边]?)?搬(走|出来)了)[啦啊哦呀]?\s*([.!,。]|$)'
+    action: end_that
+    target: residence
+    confidence: 0.85
+  - name: left-that-job-en
+    pattern: '\b(i|my (?P<who>[a-z-]+))(''m|''ve|''s| am| is| have| has| just| actually| recently)* ((do(es)? ?n[o'']?t|not) (work|working|employed) (there|(for|at|with) (them|that \w+)) (any ?more|any longer|now)|no longer (works?|working|employed) (there|(for|at|with) (them|that \w+))|(left|quit) that (job|company|firm)|stopped working there)\b'
+    unless: '\b(ago|when|(19|20)\d\d)\b'
+    action: end_that
+    target: employer
+    confidence: 0.85
+  - name: left-that-job-zh
+    pattern: '(^|我(?P<who>[爸妈哥姐弟妹]{1,2}|儿子|女儿|老公|老婆)?)(现在|已经|早就)*(不在那([儿里边]|家公司)?(工作|上班|干|做)了|(离开|不在)那家公司了)'
+    action: end_that
+    target: employer
+    confidence: 0.85
+  - name: stopped-that-drug
+    pattern: '\bi(''m|''ve| am| have| just| actually| recently)* ((stopped|quit|no longer) (take|taking|on)|(do ?n[o'']?t|not) (take|taking|on)|came off|come off) (it|that|that (one|drug|medication)|them|those)( (any ?more|now)\b|( today| yesterday| (this|last) \w+)?\s*([.!,;]|$))|(那|这)个?药我?(现在|已经|早就)*(停|不吃)了|(^|我)(现在|已经|早就)*(停药了|不吃(那|这)个?药了)'
+    action: end_that
+    target: medication
+    confidence: 0.85
+  - name: parted-with-that
+    pattern: '\b(i|we)(''ve| have| just| actually| recently)* ((sold|got rid of|scrapped) it\b|gave it away|(do ?n[o'']?t|no longer) (have|own) it( any ?more|\s*([.!,;]|$)))|(^|我)(已经|早就)*(把它)?(卖掉?|送人)了\s*([.!,。]|$)'
+    action: end_that
+    target: owns
+    confidence: 0.85
+  - name: went-off-that
+    pattern: '\bi(''m|''ve| am| have| actually| really)* ((do ?n[o'']?t|not) (really )?(like|love|enjoy|into) (it|that|them) any ?more|no longer (like|love|enjoy|into) (it|that|them)\s*([.!,;]|$))|(^|我)(现在|已经|早就)*不再?(喜欢|爱吃|爱喝)(它|那个)?了[啦啊哦呀]?\s*([.!,。]|$)'
+    action: end_that
+    target: likes
+    confidence: 0.85
+  - name: lost-that-number
+    pattern: '\b(that|this) (phone )?number (do(es)? ?n[o'']?t work any ?more|no longer works|is(n''t| not) mine any ?more|is no longer (mine|in use))|\bi (do ?n[o'']?t (use|have) that number any ?more|no longer (use|have) that number)|(那|这)个(手机号码?|号码?)我?(已经|早就)*(不用|停机|注销)了'
+    action: end_that
+    target: phone
+    confidence: 0.85
+  - name: eats-meat
+    pattern: '\bi(''m|''ve| am| have| now| started)* (?P<value>eat(ing)? meat again)\b'
+    action: assert
+    target: diet
     confidence: 0.8

@@ -30,6 +30,7 @@ class Slot(BaseModel):
     owner: Literal["anyone", "sync"] = "anyone"
     choices: dict[str, list[str]] = Field(default_factory=dict)
     pattern: str | None = None
+    exclusive: list[str] = Field(default_factory=list)
     opposite: str | None = None
     excludes: dict[str, list[str]] = Field(default_factory=dict)
     overridable: bool = False
@@ -61,6 +62,13 @@ class Slot(BaseModel):
             if contains(said, words(synonym))
         ]
         return max(meant)[1] if meant else None
+
+    def is_exclusive(self, value: str) -> bool:
+        """One character says too little to be looked for inside a value: 吃素 is 素, but 维生素 is no diet."""
+        said = words(value)
+        return any(
+            said == kind or (len("".join(kind)) > 1 and contains(said, kind)) for kind in map(words, self.exclusive)
+        )
 
 
 Slots = Mapping[str, Slot]

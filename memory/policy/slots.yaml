@@ -4,6 +4,7 @@
 #   owner           `sync` keeps conversation and forms from overwriting what the business system set
 #   choices         a closed set: each value, with the words that mean it
 #   pattern         what an open value must match
+#   exclusive       with `several`: values that hold one of these words supersede each other
 #   opposite        the slot in which the same value ends this one
 #   excludes        for a value, the roles whose facts clash with it and go to review
 #   overridable     behaviour that goes against it is kept as a temporary `override`
@@ -44,9 +45,15 @@ risk_level:
   keys: [risk, appetite, tolerance, investor, 风险, 偏好, 等级, 投资]
 likes: {description: "something that the person likes", several: true, opposite: dislikes, retention_days: 180, keys: [like, love, enjoy, favourite, favorite, hobby, prefer, 喜欢, 爱好, 偏好]}
 dislikes: {description: "something that the person dislikes or avoids", several: true, opposite: likes, overridable: true, retention_days: 180, keys: [dislike, hate, avoid, 讨厌, 不喜欢, 忌口]}
-diet: {description: "a way of eating, such as vegan", several: true, overridable: true, retention_days: 365, keys: [diet, dietary, eat, food, restriction, 饮食, 吃, 忌口]}
+diet:
+  description: a way of eating, such as vegan
+  several: true
+  exclusive: [vegan, vegetarian, veggie, plant-based, pescatarian, pescetarian, flexitarian, omnivore, carnivore, meat again, 吃素, 素食, 纯素, 全素, 蛋奶素, 鱼素, 杂食]
+  overridable: true
+  retention_days: 365
+  keys: [diet, dietary, eat, food, restriction, 饮食, 吃, 忌口]
 allergy: {description: "an allergen or intolerance", several: true, domain: health, retention_days: 365, critical: true, confirm: true, keys: [allergy, allergic, intolerance, 过敏, 過敏, 忌口]}
-condition: {description: "a lasting illness", several: true, domain: health, retention_days: 365, keys: [condition, health, illness, disease, medical, 病, 疾病, 健康, 病史]}
+condition: {description: "a lasting illness", several: true, domain: health, retention_days: 365, confirm: true, keys: [condition, health, illness, disease, medical, 病, 疾病, 健康, 病史]}
 medication: {description: "a drug that the person takes", several: true, domain: health, retention_days: 365, confirm: true, keys: [medication, medicine, meds, drug, pill, take, 药, 用药, 服用]}
 pet: {description: "an animal that the person keeps", several: true, keys: [pet, animal, 宠物, 养]}
 owns: {description: "a car, device or property", several: true, keys: [own, 拥有]}

@@ -6,7 +6,7 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from memory.change import Change
-from memory.language.values import contains, words
+from memory.language.values import contains, mentions, words
 from memory.policy.slots import Slots
 from memory.records import ANY_VALUE, Denial, Evidence, Fact, new_id
 from memory.writing.lookup import Claims
@@ -89,12 +89,14 @@ def _deny(change: Change, denial: Fact, slots: Slots) -> None:
     for waiting in _waiting(change, denial):
         if waiting.since <= denial.since:
             change.remove(waiting, "withdrawn")
-    noted = Denial(denial.subject, denial.subject_id, denial.slot, denial.value, denial.since)
-    change.amend(statement, denies=(*statement.denies, noted))
+    # A value that it only points at ("I sold it") must not outlive the deletion of its own fact here.
+    if denial.value == ANY_VALUE or slots[denial.slot].choices or mentions(statement.text, denial.value):
+        noted = Denial(denial.subject, denial.subject_id, denial.slot, denial.value, denial.since)
+        change.amend(statement, denies=(*statement.denies, noted))
 
 
 def _denied(change: Change, denial: Fact, slots: Slots) -> list[Fact]:
-    in_slot = change.snapshot.view(Claims).in_slot(denial.subject, denial.subject_id, denial.slot)
+    in_slot = change.snapshot.view(Claims).at_or_after(denial)
     return [fact for fact in _holding(in_slot, denial.since) if _names(denial, fact, slots)]
 
 
@@ -108,9 +110,12 @@ def _names(denial: Denial | Fact, fact: Fact, slots: Slots) -> bool:
 
 def _rivals(change: Change, fact: Fact, slots: Slots) -> list[Fact]:
     claims, slot = change.snapshot.view(Claims), slots[fact.slot]
-    own = (
-        claims.with_value(fact, fact.slot) if slot.several else claims.in_slot(fact.subject, fact.subject_id, fact.slot)
-    )
+    if not slot.several:
+        own = claims.at_or_after(fact)
+    elif slot.is_exclusive(fact.value):
+        own = [other for other in claims.at_or_after(fact) if slot.is_exclusive(other.value)]
+    else:
+        own = claims.with_value(fact, fact.slot)
     return [rival for rival in own + (claims.with_value(fact, slot.opposite) if slot.opposite else []) if rival.settled]
 
 

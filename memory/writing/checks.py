@@ -1,5 +1,6 @@
 """The business check. An operation on business state holds only once the tenant's endpoint has allowed it."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 
 from msgspec.structs import replace
@@ -8,7 +9,7 @@ from memory.change import Cause, Change
 from memory.engine import Engine
 from memory.entities.operations import is_refused, operated_on
 from memory.policy.tenants import Policy
-from memory.records import Fact
+from memory.records import Fact, Record
 from memory.stores.rows import User
 from memory.writing.arbitration import propose
 from memory.writing.business import BusinessCheck, Verdict
@@ -17,6 +18,7 @@ from memory.writing.notes import sort_out
 
 FIRST_RETRY = timedelta(seconds=15)
 LONGEST_RETRY = timedelta(hours=1)
+_IN_THE_REQUEST = 3
 
 
 def open_check(change: Change, claim: Fact, policy: Policy, review_below: float) -> Fact | None:
@@ -29,6 +31,12 @@ def open_check(change: Change, claim: Fact, policy: Policy, review_below: float)
         return last
     pending = replace(claim, status="pending", waits_for="check", retry_at=change.now + FIRST_RETRY)
     return change.put(pending, "queued")
+
+
+def run_first_checks(engine: Engine, user: User, changed: Iterable[Record]) -> bool:
+    """Whether they were answered. The Keeper takes over the rest, and whatever gets no answer."""
+    waiting = [record.id for record in changed if isinstance(record, Fact) and record.waits_for == "check"]
+    return all(run_check(engine, user, fact_id) for fact_id in waiting[:_IN_THE_REQUEST])
 
 
 def run_check(engine: Engine, user: User, fact_id: str) -> bool:

@@ -29,12 +29,14 @@ class Occasion:
     now: datetime
     tags: tuple[str, ...] = ()
     previous: str | None = None
+    follows: str | None = None
+    """The statement of the speaker's last turn in the session, if that was kept."""
 
 
 def rule_operation(match: RuleMatch) -> Operation:
     action = match.action if match.action in SLOT_ACTIONS else "end" if match.action == CLEAR else "assert"
     value = ANY_VALUE if match.action == CLEAR else match.value
-    return Operation(action, "user", match.target, value, match.evidence, match.confidence)  # type: ignore[arg-type]
+    return Operation(action, match.subject, match.target, value, match.evidence, match.confidence)  # type: ignore[arg-type]
 
 
 def in_order(operations: list[Operation]) -> Iterator[tuple[Operation, str | None]]:

@@ -21,7 +21,7 @@ from memory.writing.finishing import encode_reworded
 from memory.writing.forgetting import cut, delete, remainder, reword
 from memory.writing.forms import read_form, try_encoding
 from memory.writing.lookup import Claims
-from memory.writing.notes import domain_of, file_under, says_more, sort_out, stricter
+from memory.writing.notes import file_under, is_plain, no_lower, says_more, sort_out
 from memory.writing.statements import encoded, new_statement
 from mnemoray.wire.inference import Encoding, Operation, Utterance
 from mnemoray.wire.memories import EditMemory, Memory, NewMemory
@@ -93,7 +93,7 @@ def _reword_note(change: Change, note: Statement, masked: Masked, encoding: Enco
     note = replace(note, earlier=earlier, numbers=masked.numbers + note.numbers, about=new.about, untagged=False)
     note = reword(change, note, masked.text, slots, "edited")
     note = replace(note, details=new.details, note=True, least_domain=_least_domain(note))
-    note = encoded(note, encoding, stricter(note.domain, domain_of(encoding)))
+    note = encoded(note, encoding, no_lower(note.domain, encoding))
     file_under(change, change.amend(note))
 
 
@@ -117,9 +117,10 @@ def _reword_fact(
     if fact.source == "sync" and fact.slot in slots and slots[fact.slot].owner == "sync":
         raise ConflictError(f"The business system owns the slot {fact.slot}. Change it there.")
     old = change.snapshot.statement_of(fact)
+    plain = is_plain(masked.text, [(fact.slot, operation.value)] if operation else [], slots)
     fields = {"source": "form", "tags": fact.tags, "message_ids": old.message_ids, "speaker": old.speaker}
+    fields |= {"domain": no_lower(fact.domain, encoding, is_placed=plain), "least_domain": _least_domain(old)}
     new = new_statement(masked, encoding, old.said_at, change.snapshot.zone(), change.now, **fields)
-    new = replace(new, domain=stricter(new.domain, fact.domain), least_domain=_least_domain(old))
     if operation is None:
         delete(change, fact, slots, "unslotted")
         said = () if old.id in change.snapshot.records else (Wording(change.revision, old.text),)

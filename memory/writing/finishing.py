@@ -14,7 +14,7 @@ from memory.records import UNSORTED, Record, Statement
 from memory.stores.rows import User
 from memory.writing.claims import Occasion
 from memory.writing.learning import Learner
-from memory.writing.notes import domain_of, file_under, stricter
+from memory.writing.notes import file_under, is_plain, no_lower, stricter
 from memory.writing.statements import encoded
 from mnemoray.wire.inference import Utterance
 
@@ -45,8 +45,9 @@ def encode_again(engine: Engine, user: User, statements: Sequence[Statement]) ->
             if statement and statement.text == read.text:
                 domain = statement.domain
                 if domain == UNSORTED:
-                    filled = (slots[f.slot].domain for f in change.snapshot.citing(statement.id) if f.slot in slots)
-                    domain = stricter(statement.least_domain, domain_of(encoding), *filled)
+                    stated = [(f.slot, f.value) for f in change.snapshot.citing(statement.id) if f.slot in slots]
+                    least = stricter(statement.least_domain, *(slots[slot].domain for slot, _ in stated))
+                    domain = no_lower(least, encoding, is_placed=is_plain(statement.text, stated, slots))
                 file_under(change, change.put(encoded(statement, encoding, domain), "encoded", announce=False))
 
 
@@ -61,6 +62,7 @@ def _tag(engine: Engine, user: User, statements: Sequence[Statement]) -> None:
             statement = change.snapshot.statements.get(read.id)
             if statement and statement.untagged and statement.text == read.text:
                 caller = keeper(user.tenant, statement.writer_domains)
-                said = replace(statement, untagged=False, previous=None, writer_domains=None)
-                occasion = Occasion(said, said.said_at, change.snapshot.zone(), change.now, said.tags, read.previous)
+                said = replace(statement, untagged=False, previous=None, follows=None, writer_domains=None)
+                zone = change.snapshot.zone()
+                occasion = Occasion(said, said.said_at, zone, change.now, said.tags, read.previous, read.follows)
                 Learner(change, caller, policy, engine.settings.review_below).learn(occasion, reading)

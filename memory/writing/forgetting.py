@@ -38,7 +38,8 @@ def delete(change: Change, record: Fact | Statement, slots: Slots, action: str =
 def forget(change: Change, caller: Caller, subject: Subject, target: str, value: str, slots: Slots) -> int:
     """Does what "forget that…" asks, as far as the caller may read. Returns how many records it touched."""
     snapshot, wanted, own = change.snapshot, words(value), _forgettable(change, caller, subject)
-    named = [fact for fact in own if contains(words(fact.value), wanted)]
+    chosen = {(name, slot.accept(value)) for name, slot in slots.items() if slot.choices}
+    named = [fact for fact in own if contains(words(fact.value), wanted) or (fact.slot, fact.value) in chosen]
     facts = [fact for fact in named if fact.slot == target] or named or _in_named_slot(own, value, slots)
     values, topic = {value, *(fact.value for fact in facts)}, set(terms(value)) if not facts else set()
     if not facts and subject.id is None and (person := find_subject(snapshot, subject.role, value)) and person.id:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
+from msgspec.structs import replace
+
 from memory.access.caller import Caller
 from memory.change import Change
 from memory.clock import in_utc
@@ -16,7 +18,7 @@ from memory.stores.rows import User
 from memory.writing.admission import SECRET
 from memory.writing.arbitration import overruled, settle
 from memory.writing.claims import Occasion, new_fact
-from memory.writing.notes import sort_out
+from memory.writing.notes import domain_of, is_plain, sort_out
 from memory.writing.resends import Answer, Receipts
 from memory.writing.statements import keep, new_statement
 from memory.writing.subjects import Subject, named_subject
@@ -79,8 +81,12 @@ def put_form(
 ) -> Kept:
     (masked, operation), zone = form, change.snapshot.zone()
     said_at = in_utc(new.valid_from, zone) if new.valid_from else change.now
-    fields = {"source": new.source, "tags": tuple(new.tags)} | ({"domain": new.domain} if new.domain else {})
+    stated = [(operation.target, operation.value)] if operation else []
+    domain = new.domain or domain_of(encoding, is_placed=is_plain(masked.text, stated, slots))
+    fields = {"source": new.source, "tags": tuple(new.tags), "domain": domain}
     said = new_statement(masked, encoding, said_at, zone, change.now, **fields)
+    if new.expires_at:
+        said = replace(said, passing=True, expires_at=in_utc(new.expires_at, zone))
     statement, _ = keep(change, said, [slots[operation.target].domain] if operation else [])
     if operation is None:
         return statement

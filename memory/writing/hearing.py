@@ -54,14 +54,12 @@ def mask_all(engine: Engine, sent: Sequence[Sent], fresh: Sequence[int], session
     return heard
 
 
-def read_all(
-    engine: Engine, tenant: str, policy: Policy, heard: Sequence[Heard], state: bytes
-) -> tuple[bytes, list[str]]:
-    """Fills in what the two models, side by side, make of each. Returns the segmenter's state and what was down."""
+def read_all(engine: Engine, tenant: str, policy: Policy, heard: Sequence[Heard], session: Session) -> list[str]:
+    """Fills in what the two models, side by side, make of each. Returns what was down."""
     turns, admitted = [one for one in heard if one.is_turn], [one for one in heard if not one.refused]
     spoken = [Turn(one.sent.message.role, one.masked.text) for one in turns]
     segmenter = serving(engine, tenant, "segmenter")
-    segmenting = engine.pool.submit(engine.encoder.segment, spoken, state, segmenter) if turns else None
+    segmenting = engine.pool.submit(engine.encoder.segment, spoken, session.state, segmenter) if turns else None
     degraded = []
     try:
         utterances = [Utterance(one.masked.text, one.previous) for one in admitted]
@@ -73,9 +71,9 @@ def read_all(
     try:
         if segmenting:
             segmented = segmenting.result()
-            state = segmented.state
+            session.state = segmented.state
             for one, encoding, starts in zip(turns, segmented.encodings, segmented.starts, strict=True):
                 one.encoding, one.starts = encoding, starts
     except UnavailableError:
         degraded.append("encoder")
-    return state, degraded
+    return degraded

@@ -1,8 +1,8 @@
 """What one statement does to a user's memory."""
 
-import heapq
 from dataclasses import dataclass
 from dataclasses import replace as with_fields
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -17,25 +17,23 @@ from memory.writing.admission import PASSING_LIFE, refuse_read
 from memory.writing.arbitration import overruled, propose
 from memory.writing.checks import open_check
 from memory.writing.claims import Occasion, draw_claim, in_order, rule_operation
-from memory.writing.forgetting import cut, discard_statement, forget, overlapping
+from memory.writing.forgetting import cut, delete, discard_statement, forget
 from memory.writing.notes import sort_out
 from memory.writing.overrides import weigh_act
+from memory.writing.pointing import Pointer, is_retraction
 from memory.writing.statements import keep
 from memory.writing.subjects import find_subject
+from memory.writing.weighing import is_sweeping, speaks_broadly, weigh
 from mnemoray.wire.inference import Operation, Reading
 from mnemoray.wire.remember import Outcome
 
-WORTH_A_REVIEW = 0.35
-"""A tagger's weaker guesses would only flood the queue. Their statement is still a note."""
-MAX_OPERATIONS = 100
-"""From the tagger, for one message. Each fact shows the whole statement, so more would make answers quadratic."""
 
-
-@dataclass(frozen=True)
-class Learned:
+class Learned(NamedTuple):
     outcome: Outcome
     reason: str
     statement_id: str | None = None
+    asked_to_forget: bool = False
+    """Then its words are kept out of the session too."""
 
 
 @dataclass(frozen=True)
@@ -47,15 +45,17 @@ class Learner:
 
     def learn(self, occasion: Occasion, reading: Reading, order: str | None = None) -> Learned:
         """`order` is the one that the session is about, for a rule that finds none in the message."""
-        said = occasion.statement
+        said, types = occasion.statement, self.policy.entity_types
         cause = self.caller.cause("message", "auto" if self.caller.key_id else "system")
         self.change.cause = replace(cause, model=reading.model, statement_id=said.id)
-        matches = self.policy.rules.apply(said.text) if said.speaker != "assistant" else []
-        reading, types = _joined(reading, matches, said), self.policy.entity_types
+        pointer = Pointer(self.change.snapshot, self.caller, occasion, self.policy.slots)
+        if said.speaker != "assistant" and is_retraction(said.text):
+            return self._retract(said, pointer.last_statement())._replace(asked_to_forget=True)
+        reading, matches = self._read(said, reading, pointer)
         if reading.kind == "vague" and (meant := settled_reference(self.change, self.caller, types, said)):
             said, reading = replace(said, details=said.details | meant), with_fields(reading, kind="statement")
-        if self.asks_to_forget(reading):
-            return self._obey(occasion, reading, matches, order)
+        if reading.kind == "forget" or self._sure_forgets(reading):
+            return self._obey(occasion, reading, matches, order)._replace(asked_to_forget=True)
         reading = with_fields(reading, operations=[op for op in reading.operations if op.action != "forget"])
         if reading.kind == "passing" and not reading.operations:
             said = replace(said, passing=True, expires_at=occasion.said_at + PASSING_LIFE)
@@ -68,27 +68,55 @@ class Learner:
             note_anchors(self.change, self.caller, types, said, learned.statement_id)
         return learned
 
-    def asks_to_forget(self, reading: Reading) -> bool:
-        return reading.kind == "forget" or bool(self._sure_forgets(reading))
+    def _read(self, said: Statement, reading: Reading, pointer: Pointer) -> tuple[Reading, list[RuleMatch]]:
+        """The tagger's reading, joined with the rules'. The assistant's words are never more than notes."""
+        if said.speaker == "assistant":
+            return with_fields(reading, operations=[], kind="request" if reading.kind == "forget" else reading.kind), []
+        matches = pointer.settle(self.policy.rules.apply(said.text), reading)
+        ruled = [*map(rule_operation, matches), *pointer.corrections(reading)]
+        return weigh(said.text, pointer.with_people(reading), ruled, self.policy.slots), matches
 
     def _sure_forgets(self, reading: Reading) -> list[Operation]:
         """A span of small words alone ("my") names nothing, and would match nearly every statement."""
         sure = (op for op in reading.operations if op.action == "forget" and op.confidence >= self.review_below)
-        return [op for op in sure if terms(op.value)]
+        return [op for op in sure if terms(op.value) and not is_sweeping(op.value)]
+
+    def _retract(self, said: Statement, last: Statement | None) -> Learned:
+        self._withdraw(said)
+        self.change.void_transcripts()  # The words may be in the session, though they were never stored.
+        if last is None:
+            return Learned("skipped", "nothing_matched_to_forget")
+        for fact in self.change.snapshot.citing(last.id):
+            if fact.source != "sync" and self.caller.sees(fact.domain) and fact.id in self.change.snapshot.facts:
+                delete(self.change, self.change.snapshot.facts[fact.id], self.policy.slots, "forgotten")
+        if left := self.change.snapshot.statements.get(last.id):
+            delete(self.change, left, self.policy.slots, "forgotten")
+        return Learned("skipped", "forgotten")
 
     def _obey(self, occasion: Occasion, reading: Reading, matches: list[RuleMatch], order: str | None) -> Learned:
         """Forgets, then keeps whatever else the message tells, less the words that it asked to have forgotten."""
         if self._withdraw(occasion.statement):
             self.change.void_transcripts()  # The request went into its session unread.
         touched = sum(self._forget(occasion.statement, op) for op in self._sure_forgets(reading))
+        asked = [op for op in reading.operations if op.action == "forget"]
         others = [op for op in reading.operations if op.action != "forget"]
         if reading.kind != "statement" and not any(op.action == "assert" for op in others):
-            return Learned("skipped", "forgotten" if touched else "nothing_matched_to_forget")
+            return Learned("skipped", "forgotten" if touched else self._why_not_forgotten(occasion.statement, asked))
         learned = self._store(occasion, others, matches, order)
-        spans = [op.evidence for op in reading.operations if op.action == "forget"]
         statements = self.change.snapshot.statements
-        cut(self.change, statements[learned.statement_id or ""], spans, self.policy.slots)
+        cut(self.change, statements[learned.statement_id or ""], [op.evidence for op in asked], self.policy.slots)
         return learned if learned.statement_id in statements else Learned("skipped", "forgotten")
+
+    def _why_not_forgotten(self, said: Statement, asked: list[Operation]) -> str:
+        """No model's guess deletes everything, and an unsure one deletes nothing. The agent must ask the person."""
+        held_back = [
+            op for op in asked if is_sweeping(op.value) or (op.confidence < self.review_below and terms(op.value))
+        ]
+        return (
+            "confirm_to_forget"
+            if held_back or (not asked and speaks_broadly(said.text))
+            else "nothing_matched_to_forget"
+        )
 
     def _store(
         self, occasion: Occasion, operations: list[Operation], matches: list[RuleMatch], order: str | None
@@ -146,16 +174,3 @@ class Learner:
         if was_stored := said.id in self.change.snapshot.records:
             discard_statement(self.change, said, self.policy.slots, "refused")
         return was_stored
-
-
-def _joined(reading: Reading, matches: list[RuleMatch], said: Statement) -> Reading:
-    """The rules' operations and the tagger's. The assistant's words are never more than notes."""
-    if said.speaker == "assistant":
-        return with_fields(reading, operations=[], kind="request" if reading.kind == "forget" else reading.kind)
-    ruled = [rule_operation(match) for match in matches]
-    taken, is_ruled = {(op.target, op.value) for op in ruled}, overlapping([op.evidence for op in ruled])
-    tagged = [op for op in reading.operations if (op.target, op.value) not in taken and not is_ruled(op.evidence)]
-    surest = set(heapq.nlargest(MAX_OPERATIONS, range(len(tagged)), key=lambda index: tagged[index].confidence))
-    tagged = [op for index, op in enumerate(tagged) if index in surest and op.confidence >= WORTH_A_REVIEW]
-    kind = "forget" if any(op.action == "forget" for op in ruled) else reading.kind
-    return with_fields(reading, kind=kind, operations=ruled + tagged)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator
+from datetime import datetime
 from typing import Any
 
 from memory.language.lexicon import fold
@@ -36,9 +37,19 @@ class Lookup:
 class Claims(Lookup):
     """Facts and denials, whatever their status."""
 
+    def __init__(self) -> None:
+        super().__init__()
+        self._past_until: dict[Hashable, datetime] = {}
+        """For each slot, a time that none of its ended facts reaches beyond."""
+
     def keys(self, record: Record) -> Iterator[Hashable]:
         if isinstance(record, Fact):
             yield from (("about", record.subject), _place(record), (_place(record), words(record.value)))
+            if record.ended_at is None:
+                yield "open", _place(record)
+            else:
+                reach = max(record.ended_at, record.since, record.valid_from)
+                self._past_until[_place(record)] = max(reach, self._past_until.get(_place(record), reach))
             if record.slot == "name":
                 yield "names"
         elif isinstance(record, Statement):
@@ -52,6 +63,11 @@ class Claims(Lookup):
 
     def in_slot(self, subject: str, subject_id: str | None, slot: str) -> list[Fact]:
         return self.under((subject, subject_id, slot))
+
+    def at_or_after(self, fact: Fact) -> list[Fact]:
+        """The facts in its slot that may bear on it: only those not ended, if it is later than all the others."""
+        place, start = _place(fact), min(fact.since, fact.valid_from)
+        return self.under(("open", place) if self._past_until.get(place, start) <= start else place)
 
     def with_value(self, fact: Fact, slot: str) -> list[Fact]:
         return self.under(((fact.subject, fact.subject_id, slot), words(fact.value)))

@@ -1,31 +1,33 @@
 """Whether a statement is a note of its own, and which domain it is filed under."""
 
+import re
 from collections.abc import Iterable, Mapping
 
 from memory.change import Change
 from memory.language.terms import terms
 from memory.policy.slots import Slot
 from memory.records import UNSORTED, Fact, Statement
+from memory.writing.filing import file_by
 from mnemoray.wire.inference import Encoding
 
 NOTE_RETENTION_DAYS = 730
-SENSITIVE = ("health", "finance")
-SENSITIVE_FROM = 0.25
-"""A text is filed as sensitive from this probability, though another domain be likelier."""
 _TERMS_OF_A_BARE_RESTATEMENT = 3
+_PARTICULAR = re.compile(r"(?<=[a-z] )[A-Z][a-z]+|\d+")
+_RANKS = {UNSORTED: 5, "health": 4, "finance": 3, "work": 1, "study": 1, "general": 0}
 
 
-def domain_of(encoding: Encoding | None) -> str:
-    if encoding is None:
-        return UNSORTED
-    likeliest = max(encoding.domains, key=encoding.domains.__getitem__)
-    return next((domain for domain in SENSITIVE if encoding.domains.get(domain, 0) >= SENSITIVE_FROM), likeliest)
+def domain_of(encoding: Encoding | None, *, is_placed: bool = False) -> str:
+    return file_by(encoding.domains, is_placed=is_placed) if encoding else UNSORTED
+
+
+def no_lower(least: str, encoding: Encoding | None, *, is_placed: bool = False) -> str:
+    """The domain for new words of a memory that was filed under `least`."""
+    return stricter(least, domain_of(encoding, is_placed=is_placed or least not in _RANKS))
 
 
 def stricter(*domains: str) -> str:
     """A tenant's own domains rank below the sensitive ones and above the rest."""
-    ranks = {UNSORTED: 5, "health": 4, "finance": 3, "work": 1, "study": 1, "general": 0}
-    return max(domains, key=lambda domain: ranks.get(domain, 2))
+    return max(domains, key=lambda domain: _RANKS.get(domain, 2))
 
 
 def refile(change: Change, statement: Statement, domain: str) -> None:
@@ -52,5 +54,19 @@ def sort_out(change: Change, statement_ids: Iterable[str], slots: Mapping[str, S
 
 
 def says_more(text: str, facts: list[Fact], slots: Mapping[str, Slot]) -> bool:
-    known = " ".join(word for fact in facts for word in (fact.value, *slots.get(fact.slot, Slot()).keys))
-    return len(set(terms(text)) - set(terms(known))) > _TERMS_OF_A_BARE_RESTATEMENT
+    """A single new word is enough if it is a name or a number: a second dog, or another dose."""
+    beyond = _beyond(text, [(fact.slot, fact.value) for fact in facts], slots)
+    return len(beyond) > _TERMS_OF_A_BARE_RESTATEMENT or not beyond.isdisjoint(
+        terms(" ".join(_PARTICULAR.findall(text)))
+    )
+
+
+def is_plain(text: str, stated: list[tuple[str, str]], slots: Mapping[str, Slot]) -> bool:
+    """Whether it has at most one word besides the `stated` slots and values."""
+    # A pair of Chinese characters may straddle a value and its verb, so only single ones count.
+    return bool(stated) and sum(term.isascii() or len(term) == 1 for term in _beyond(text, stated, slots)) <= 1
+
+
+def _beyond(text: str, stated: list[tuple[str, str]], slots: Mapping[str, Slot]) -> set[str]:
+    known = " ".join(word for slot, value in stated for word in (value, *(slots[slot].keys if slot in slots else ())))
+    return set(terms(text)) - set(terms(known))

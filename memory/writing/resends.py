@@ -9,12 +9,13 @@ from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from memory.errors import IdReusedError
+from memory.privacy.masking import mask
 from memory.stores.receipts import find_receipts, save_receipts
 from memory.stores.rows import User
 from mnemoray.wire.fields import MAX_ITEMS
 from mnemoray.wire.remember import Message, Outcome
 
-_NOT_HISTORY = ("system", "developer")  # Rewritten each turn, often with the context in it.
+NOT_HISTORY = ("system", "developer")  # Rewritten each turn, often with the context in it.
 
 
 class Seen(Struct, frozen=True, array_like=True):
@@ -63,6 +64,12 @@ class Sent:
     """A hash of its role, name and masked words."""
 
 
+def hashed(user: User, message: Message) -> Sent:
+    """Not even a hash of a password is kept."""
+    masked = mask(message.content or "")
+    return Sent(message, user.sealer.digest(message.role, message.name, (masked.text, masked.numbers)))
+
+
 class Receipts:
     """One request's receipts: read before the models run, then checked again and saved in its transaction."""
 
@@ -90,14 +97,14 @@ class Receipts:
 
     def recognise(self, sent: Sequence[Sent]) -> dict[int, Seen | int]:
         """For each message seen before, by index: where it stood, or the index of its first copy in this request."""
-        history = [index for index, one in enumerate(sent) if one.message.role not in _NOT_HISTORY]
+        history = [index for index, one in enumerate(sent) if one.message.role not in NOT_HISTORY]
         resent = _resent(self.log, [self._digest(sent[index]) for index in history])
         known: dict[int, Seen | int] = dict(zip(history, resent, strict=False))
         if resent and len(resent) < len(history):
             self.log = replace(self.log, resends=True)
         first: dict[str, int] = {}
         for index, one in enumerate(sent):
-            if one.message.id and one.message.role not in _NOT_HISTORY:
+            if one.message.id and one.message.role not in NOT_HISTORY:
                 seen, copy = self._open(self._id_names[one.message.id], Seen), first.setdefault(one.message.id, index)
                 if sent[copy].content != one.content or (seen and seen.digest.hex() != one.content):
                     raise IdReusedError(f"messages.{index}.id: belongs to other content in this session. Use a new id.")
@@ -107,12 +114,27 @@ class Receipts:
 
     def note_messages(self, placed: Sequence[tuple[Sent, int, int]], last_unit: int) -> None:
         """Each new message, with its position and unit."""
-        history = [(one, position, unit) for one, position, unit in placed if one.message.role not in _NOT_HISTORY]
+        history = [(one, position, unit) for one, position, unit in placed if one.message.role not in NOT_HISTORY]
         for one, position, unit in history:
             if one.message.id:
                 self._new[self._id_names[one.message.id]] = Seen(bytes.fromhex(one.content), position, unit)
         recent = (*self.log.recent, *(Seen(self._digest(one), position, unit) for one, position, unit in history))
         self.note_log(recent=recent[-MAX_ITEMS:], position=self.log.position + len(history), unit=last_unit)
+
+    def id_of(self, message: Message, position: int) -> str:
+        return message.id or self._user.sealer.digest("message id", self._session_id, position, message.role)[:16]
+
+    def outcomes(self, sent: Sequence[Sent], known: dict[int, Seen | int], fresh: list[Result]) -> tuple[Result, ...]:
+        """The results of the fresh messages, with those that `recognise` knew in their places."""
+        results: list[Result] = []
+        rest = iter(fresh)
+        for index, one in enumerate(sent):
+            if (seen := known.get(index)) is None:
+                results.append(next(rest))
+            else:
+                position, unit = (seen.position, seen.unit) if isinstance(seen, Seen) else (0, results[seen].unit)
+                results.append(Result(self.id_of(one.message, position), unit, "duplicate", "already_seen"))
+        return tuple(results)
 
     def note_log(self, **fields: Any) -> None:
         self._new[self._log_name] = self.log = replace(self.log, **fields)

@@ -2,9 +2,9 @@ import json
 
 import numpy as np
 
-from models.domains import DomainHead
-from training.corpus_file import Example, is_held_out, load_corpus
-from training.domains import fit, public_requests, score, telling_terms
+from models.domains import DomainHead, listed
+from training.corpus_file import is_held_out, load_corpus
+from training.domains import fit, public_requests, score
 
 
 def test_a_small_fit_learns_the_domains_and_survives_saving(encoder, tmp_path):
@@ -16,7 +16,7 @@ def test_a_small_fit_learns_the_domains_and_survives_saving(encoder, tmp_path):
         each for domain in {each.domain for each in corpus} for each in [e for e in corpus if e.domain == domain][:120]
     ]
     train, test = ([each for each in lines if is_held_out(each, 0.2) == side] for side in (False, True))
-    fit(train, train[::10], telling_terms(train), embed).save(tmp_path)
+    fit(train, train[::10], embed).save(tmp_path)
     assert score(DomainHead.load(tmp_path), test, embed).accuracy > 0.6
 
 
@@ -34,7 +34,7 @@ def test_an_intents_own_label_comes_before_its_groups(tmp_path):
     assert labels == {"taxes": "finance", "pto_used": "work", "recipe": "general"}
 
 
-def test_a_term_must_stand_in_several_phrasings_and_hardly_elsewhere():
-    health = [Example(text, domain="health") for text in ("take warfarin", "take my warfarin", "take more warfarin")]
-    copies = [Example("gout", domain="health", phrasing="one line")] * 5
-    assert telling_terms([*health, *copies, Example("take a bus")]) == {"health": {"warfarin"}, "finance": set()}
+def test_a_listed_word_counts_whole_or_by_its_ending_in_either_language():
+    assert listed("Two PILLS of candesartan") == listed("吃pill了") == listed("我有肾结石") == ["health"]
+    assert listed("My credit-score fell after the surgery") == ["health", "finance"]
+    assert listed("A pillow for April, and a taxi") == []

@@ -135,3 +135,8 @@ def test_an_ending_that_names_no_value_ends_the_one_held(web, words, left):
 def test_liking_to_drink_a_thing_is_liking_it(web):
     web.add({"slot": "likes", "value": "喝咖啡"}, {"slot": "dislikes", "value": "咖啡"})
     assert [memory["slot"] for memory in web.memories()] == ["dislikes"]
+
+
+def test_a_restatement_that_brings_a_name_is_listed_as_a_note(web):
+    web.say("My dog is called Biscuit.", "My dog is called Pepper.", "I have a dog.")
+    assert [memory["text"] for memory in web.memories()] == ["My dog is called Biscuit.", "My dog is called Pepper."]

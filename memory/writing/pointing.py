@@ -1,0 +1,122 @@
+"""Works out what "there", "it", "she" and "that" mean, from the turn before and the speaker's last statement."""
+
+import re
+from dataclasses import dataclass, replace
+
+from memory.access.caller import Caller
+from memory.language.dates import find_period
+from memory.language.lexicon import any_of, fold, word_lists
+from memory.language.terms import terms
+from memory.language.values import mentions, words
+from memory.policy.rules import END_THAT, RuleMatch
+from memory.policy.slots import Slots
+from memory.records import ANY_VALUE, Fact, Statement
+from memory.snapshot import Snapshot
+from memory.writing.claims import Occasion
+from memory.writing.lookup import Claims
+from memory.writing.subjects import find_subject
+from memory.writing.weighing import DOUBTED, WORTH_A_REVIEW
+from mnemoray.wire.inference import Operation, Reading
+
+_SURE = 0.9
+_LONGEST = 120
+
+_WORDS = word_lists(__file__)
+_OPENER = re.compile(any_of(_WORDS["openers"]))
+_PRONOUN = re.compile(rf"({any_of(_WORDS['pronouns'])})(?:'s|[在的也还有是对])?")
+_RETRACTIONS, _CORRECTIONS = (
+    [re.compile(rf"(?:{_OPENER.pattern}[\s,.!:]*)*(?:{pattern})(?:,? please)?[\s.!?。]*") for pattern in patterns]
+    for patterns in (_WORDS["retractions"], _WORDS["corrections"])
+)
+
+
+def is_retraction(text: str) -> bool:
+    return _whole(_RETRACTIONS, text) is not None
+
+
+@dataclass(frozen=True)
+class Pointer:
+    """One message's view back, over no more than its caller may read."""
+
+    snapshot: Snapshot
+    caller: Caller
+    occasion: Occasion
+    slots: Slots
+
+    def last_statement(self) -> Statement | None:
+        last = self.snapshot.statements.get(self.occasion.follows or "")
+        if last is None or not self.caller.sees(last.domain):
+            return None
+        # A deletion takes turns out of the session, and then its last one may not be the last that was said.
+        is_near = (
+            last.session == self.occasion.statement.session and self.occasion.statement.position - last.position <= 2
+        )
+        return last if is_near or not self.snapshot.profile.deleted_at_revision else None
+
+    def with_people(self, reading: Reading) -> Reading:
+        """The tagger sees only the turn before, often the assistant's. "She" is whom the last statement was about."""
+        last = self.last_statement()
+        if last is None or not reading.operations:
+            return reading
+        people = {fact.subject_id: fact for fact in self.snapshot.citing(last.id) if fact.subject_id}
+
+        def resolved(operation: Operation) -> Operation:
+            pronoun = _PRONOUN.fullmatch(fold(operation.subject))
+            roles = [f.subject for f in people.values() if pronoun and f.subject not in _WORDS["pronouns"][pronoun[1]]]
+            return replace(operation, subject=roles[0]) if len(roles) == 1 else operation
+
+        return replace(reading, operations=list(map(resolved, reading.operations)))
+
+    def settle(self, matches: list[RuleMatch], reading: Reading) -> list[RuleMatch]:
+        """Gives each `end_that` its fact, or drops it."""
+        settled = (self._ending(match, reading) if match.action == END_THAT else match for match in matches)
+        return list(filter(None, settled))
+
+    def corrections(self, reading: Reading) -> list[Operation]:
+        """ "I meant walnuts, not peanuts" fills the slot that peanuts did. Without the old value it is only a guess."""
+        said, last = self.occasion.statement, self.last_statement()
+        is_read = any(op.action == "assert" and op.confidence >= WORTH_A_REVIEW for op in reading.operations)
+        if not last or is_read or not (found := _whole(_CORRECTIONS, said.text)):
+            return []
+        facts = [fact for fact in self.snapshot.citing(last.id) if fact.status == "active"]
+        facts = [fact for fact in facts if not found["old"] or words(fact.value) == words(found["old"])]
+        value = said.text[slice(*found.span("new"))]
+        if len(facts) != 1 or not terms(value) or find_period(value, self.occasion.said_at, self.occasion.zone):
+            return []
+        who = "user" if facts[0].subject_id is None else facts[0].subject
+        new = Operation("assert", who, facts[0].slot, value, found.span("new"), _SURE)
+        if not found["old"]:
+            return [replace(new, confidence=_SURE * DOUBTED)]
+        old = found.span("old")
+        return [replace(new, action="end", value=said.text[slice(*old)], evidence=old), new]
+
+    def _ending(self, match: RuleMatch, reading: Reading) -> RuleMatch | None:
+        said, slot = self.occasion.statement, self.slots[match.target]
+        told = {op.action for op in reading.operations if op.target == match.target and op.confidence >= DOUBTED}
+        subject = find_subject(self.snapshot, said.speaker, match.subject)
+        if subject is None or "end" in told or ("assert" in told and not slot.several):
+            return None
+        in_slot = self.snapshot.view(Claims).in_slot(subject.role, subject.id, match.target)
+        held = [fact for fact in in_slot if fact.status == "active" and self.caller.sees(fact.domain)]
+        before = _OPENER.sub(" ", fold(said.text[: match.evidence[0]]))
+        before = before if terms(before) else ""
+        named = self._named(held, before)
+        if slot.several:
+            is_clear = len(named) == 1 and "read" in self.caller.scopes  # A claim in review would show the value.
+            return replace(match, action="end", value=named[0].value) if is_clear else None
+        is_sure = named or not (before or self.occasion.previous)
+        confidence = match.confidence * (1 if is_sure else DOUBTED)
+        return replace(match, action="end", value=ANY_VALUE, confidence=confidence) if held else None
+
+    def _named(self, held: list[Fact], before: str) -> list[Fact]:
+        """By the message itself if it has said anything yet, else by the turn before or the last statement."""
+        named = [fact for fact in held if mentions(before or self.occasion.previous or "", fact.value)]
+        last = self.last_statement()
+        if last and any(denial.slot == fact.slot for denial in last.denies for fact in held):
+            return []  # It named an old value too.
+        return named if named or before or not last else [fact for fact in held if last.id in fact.cites()]
+
+
+def _whole(patterns: list[re.Pattern[str]], text: str) -> re.Match[str] | None:
+    folded = fold(text) if len(text) <= _LONGEST else ""
+    return next(filter(None, (pattern.fullmatch(folded) for pattern in patterns)), None)

@@ -1,0 +1,184 @@
+# Model-written and model-labelled. `general` includes work and study. The domain classifier is not fitted on these.
+health:
+  - They found a shadow on the left side and want me back on Thursday.
+  - I've been off the drink for 400 days and still go to meetings.
+  - We're on our third round of IVF.
+  - My T-levels came back low.
+  - I had my gallbladder out in March.
+  - The wheelchair doesn't fit through the bathroom door.
+  - I get my infusion every six weeks.
+  - I lost the baby at eleven weeks.
+  - I see someone on Tuesdays about the panic attacks.
+  - I'm on PrEP.
+  - Great match last night! I had to sit down for most of it because of my sciatica though.
+  - Since the stroke Dad can't hold a fork.
+  - I've started Mounjaro and it makes me queasy.
+  - I have a stoma bag, so I need an aisle seat.
+  - My son is autistic and hates loud restaurants.
+  - I haven't slept more than three hours a night since October.
+  - The smear came back abnormal.
+  - I'm deaf in one ear.
+  - I was sectioned when I was nineteen.
+  - My A1c is 8.2.
+  - I keep a puffer in my bag for cold mornings.
+  - I'm 14 weeks along and haven't told work.
+  - Mum is in a hospice now.
+  - I wear a CPAP mask at night.
+  - I tore my ACL skiing.
+  - The rash on my elbows is back.
+  - I've been making myself throw up after meals.
+  - My periods stopped six months ago.
+  - I need a root canal.
+  - I carry the BRCA1 gene.
+  - I have Raynaud's, so I always pack gloves.
+  - They're putting two stents in next month.
+  - I faint when I stand up too fast.
+  - I take 20 mg of Lexapro with breakfast.
+  - My wife has early-onset Alzheimer's.
+  - I get dialysis Monday, Wednesday and Friday.
+  - My back went out again lifting the shopping.
+  - I tested positive for chlamydia.
+  - I've had ringing in my ears for a year.
+  - I relapsed over Christmas.
+  - 体检说我甲状腺有个结节，让半年后复查。
+  - 我们做了两次试管都没成。
+  - 我爸上个月装了两个支架。
+  - 我每周要去透析三次。
+  - 最近整夜整夜睡不着，头发一把一把掉。
+  - 我是小三阳。
+  - 我儿子是自闭症，怕吵。
+  - 我怀孕十二周了，还没跟公司说。
+  - 去年把胆囊摘了。
+  - 我左耳听不见。
+  - 我的糖化是八点二。
+  - 球赛真精彩，不过我腰突犯了只能躺着看。
+  - 我妈现在坐轮椅。
+  - 我一直在吃优甲乐。
+  - 大姨妈三个月没来了。
+  - 我做过人流。
+  - 我每周二去做心理咨询。
+  - 我尿酸五百多。
+  - 我踢球把半月板弄伤了。
+  - 我奶奶已经不认识人了，医生说是晚期。
+  - 我戒酒一年了，之前喝到胃出血。
+  - 下周要去做肠镜。
+  - 我手上长了湿疹。
+  - 我HPV是阳性。
+  - 我一站起来就眼前发黑。
+  - 我爸半身不遂好几年了。
+  - 我得去做根管。
+  - 我有地贫基因。
+  - 孩子这两天又烧到三十九度。
+  - 我在打司美格鲁肽。
+finance:
+  - I take home about 3,200 a month.
+  - We're two months behind on the rent.
+  - The bailiffs came round on Monday.
+  - I've got 40k sitting in an ISA.
+  - My ex pays 600 in child support.
+  - I filed for Chapter 7 in 2019.
+  - I lost most of what I had on Luna.
+  - Gran left me the house and about ninety thousand.
+  - I'm on Universal Credit.
+  - My FICO is 580.
+  - Lovely weekend at the lake, though I had to borrow from my sister to pay for it.
+  - I put ten percent into my Roth.
+  - We're broke until the 25th.
+  - I owe HMRC eleven grand.
+  - My RSUs vest in April.
+  - I bank with Monzo.
+  - The car got repossessed.
+  - I blew two grand on the horses last month.
+  - We remortgaged at 4.9%.
+  - I make 85k plus bonus.
+  - I send money home to my parents every month.
+  - I hold some Nvidia and a bit of VOO.
+  - I'm still paying off Klarna.
+  - My premium went up to 210 a month.
+  - We use the food bank most weeks.
+  - I've maxed out both cards.
+  - I get 1,100 a month from the flat I let out.
+  - My wages are being garnished.
+  - We can't afford a holiday this year.
+  - I'm worth about two million on paper.
+  - 我每个月到手一万二。
+  - 花呗还欠着八千多。
+  - 我被列入失信名单了。
+  - 我们家每个月月供九千。
+  - 去年炒币亏了三十万。
+  - 我爷爷给我留了一套房和五十万。
+  - 我们家在吃低保。
+  - 前夫每个月给两千抚养费。
+  - 周末玩得真开心，就是路费还是找我姐借的。
+  - 我公积金每个月交三千。
+  - 这个月又月光了。
+  - 我手里有点茅台和宁德时代，都套着。
+  - 我的征信花了。
+  - 今年年终奖发了六个月。
+  - 我在余额宝放了十万。
+  - 彩礼给了十八万八。
+  - 我每个月给爸妈打三千。
+  - 网贷还不上了，天天被催。
+  - 我那套房一个月收租四千。
+  - 我打麻将输了两万。
+  - 我的期权明年可以行权。
+  - 公司三个月没发钱了。
+  - 我退休金四千出头。
+  - 首付还差二十万。
+  - 我手头有点紧。
+general:
+  - I love avocado on toast.
+  - My daughter plays the cello on Saturdays.
+  - We moved to Porto last spring.
+  - I'm a product designer at a small agency.
+  - My thesis is on medieval trade routes.
+  - I prefer window seats.
+  - I have two cats and a very old tortoise.
+  - My brother is getting married in June.
+  - I'm learning Portuguese.
+  - Please call me Sam.
+  - I support Arsenal, sadly.
+  - I bake sourdough most weekends.
+  - I drive a blue Skoda.
+  - My manager wants the slides by Friday.
+  - I go bouldering twice a week.
+  - We went camping by the river bank.
+  - I hate horror films.
+  - My cell number is 555 0142.
+  - I grew up on a farm in Iowa.
+  - I'm reading Middlemarch for my book club.
+  - My order arrived with the wrong colour.
+  - I take the 8:10 train to work.
+  - I like almond croissants.
+  - I play bass in a covers band, badly.
+  - Our team ships a release every two weeks.
+  - My exams start in May.
+  - I grow tomatoes on the balcony.
+  - My best friend lives in Osaka.
+  - I only use Linux.
+  - I'm vegetarian.
+  - 我喜欢吃芒果。
+  - 我女儿周六学钢琴。
+  - 我们去年搬到了成都。
+  - 我在一家小公司做设计。
+  - 我的论文写的是宋代海运。
+  - 我坐飞机喜欢靠窗。
+  - 我养了两只猫。
+  - 我弟六月结婚。
+  - 我在学日语。
+  - 叫我小周就行。
+  - 我周末常去爬山。
+  - 我开一辆白色的大众。
+  - 领导让我周五前交方案。
+  - 我不爱看恐怖片。
+  - 我老家在湖南。
+  - 我最近在读《三体》。
+  - 快递送错颜色了。
+  - 我每天坐地铁上班。
+  - 我五月份要考试。
+  - 我在阳台种了番茄。
+  - 我最好的朋友在深圳。
+  - 我不吃香菜。
+  - 我喜欢周杰伦。
+  - 我每周三晚上打羽毛球。
+  - 我家孩子上三年级。
