@@ -18,6 +18,7 @@ entity_index = Table(
     Index("ix_entity_index_owner", "owner", "updated_at", "record_id"),
     Index("ix_entity_index_owner_status", "owner", "status", "updated_at", "record_id"),
     Index("ix_entity_index_status", "status", "updated_at", "record_id"),
+    Index("ix_entity_index_tenant", "tenant", "updated_at", "record_id"),
     Index("ix_entity_index_type", "type", "updated_at", "record_id"),
 )
 

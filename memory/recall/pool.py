@@ -1,6 +1,6 @@
 """The part of an index that one search may see."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -135,7 +135,7 @@ class Pool:
         asked = filters.kind, filters.slot, filters.subject, filters.domain, filters.tag
 
         def passes(label: Label) -> bool:
-            held = [label.kind], [label.slot], [label.subject], [label.domain], label.tags
+            held: list[Sequence[object]] = [[label.kind], [label.slot], [label.subject], [label.domain], label.tags]
             return all(want is None or any(one in want for one in have) for want, have in zip(asked, held, strict=True))
 
         matching = (

@@ -56,6 +56,7 @@ users = Table(
     Column("ended_at", Instant),  # Set by erasure; from then on nothing is read or written.
     Column("chained_revision", BigInteger, nullable=False, default=0),  # How far the audit chain covers them.
     Column("unchained_since", Instant, index=True),  # Set while they have audit entries beyond that.
+    Index("ix_users_tenant_ref", "tenant", "ref"),
 )
 
 records = Table(

@@ -49,7 +49,7 @@ class _Compared:
 
 def reconcile(engine: Engine, tenant: str, upstream: Upstream, tally: Tally, progress: Callable[[], object]) -> None:
     """Counts into `tally` as it goes, so that a run which fails still reports what it did."""
-    live = select(users.c.epoch).where(users.c.tenant == tenant, users.c.ended_at.is_(None))
+    live = select(users.c.ref, users.c.epoch).where(users.c.tenant == tenant, users.c.ended_at.is_(None))
     astray = []
     with httpx.Client() as http:
 
@@ -60,7 +60,7 @@ def reconcile(engine: Engine, tenant: str, upstream: Upstream, tally: Tally, pro
                 yield from (_Compared(user, ours, answer.get(user_id)) for user_id, (user, ours) in held.items())
                 progress()
 
-        for one in compare((row.epoch for row in engine.database.paged(live, users.c.epoch)), states=False):
+        for one in compare((row.epoch for row in engine.database.paged(live, users.c.ref)), states=False):
             if one.theirs is None:
                 tally.unanswered += 1
                 continue
