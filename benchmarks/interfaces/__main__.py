@@ -41,7 +41,7 @@ def main(
         settings = Settings.model_validate(stores | {"data_dir": folder / "data", "api_key": key})
         seed(settings, said, {"small": SMALL_PERSON, "large": memories})
         service = stack.enter_context(Service(folder, api_key=key))
-        ways = [way(service) for way in (Http, Client, Cli, Mcp, Mem0)]
+        ways: list[Any] = [way(service) for way in (Http, Client, Cli, Mcp, Mem0)]
         if find_chromium():
             ways.append(Console(service, stack.enter_context(chromium())))
         _print_features(ways, _features(Client(service), texts, queries, messages, memories), calls)
