@@ -53,7 +53,7 @@ diet:
   retention_days: 365
   keys: [diet, dietary, eat, food, restriction, 饮食, 吃, 忌口]
 allergy: {description: "an allergen or intolerance", several: true, domain: health, retention_days: 365, critical: true, confirm: true, keys: [allergy, allergic, intolerance, 过敏, 過敏, 忌口]}
-condition: {description: "a lasting illness", several: true, domain: health, retention_days: 365, confirm: true, keys: [condition, health, illness, disease, medical, 病, 疾病, 健康, 病史]}
+condition: {description: "a lasting illness", several: true, domain: health, retention_days: 365, keys: [condition, health, illness, disease, medical, 病, 疾病, 健康, 病史]}
 medication: {description: "a drug that the person takes", several: true, domain: health, retention_days: 365, confirm: true, keys: [medication, medicine, meds, drug, pill, take, 药, 用药, 服用]}
 pet: {description: "an animal that the person keeps", several: true, keys: [pet, animal, 宠物, 养]}
 owns: {description: "a car, device or property", several: true, keys: [own, 拥有]}

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from memory.access.caller import Caller
+from memory.language.clauses import sentences
 from memory.language.dates import find_period
 from memory.language.lexicon import any_of, fold, word_lists
 from memory.language.terms import terms
@@ -15,7 +16,7 @@ from memory.snapshot import Snapshot
 from memory.writing.claims import Occasion
 from memory.writing.lookup import Claims
 from memory.writing.subjects import find_subject
-from memory.writing.weighing import DOUBTED, WORTH_A_REVIEW
+from memory.writing.weighing import DOUBTED
 from mnemoray.wire.inference import Operation, Reading
 
 _SURE = 0.9
@@ -23,9 +24,12 @@ _LONGEST = 120
 
 _WORDS = word_lists(__file__)
 _OPENER = re.compile(any_of(_WORDS["openers"]))
+_ACKNOWLEDGEMENT = re.compile(any_of([*_WORDS["acknowledgements"], *_WORDS["openers"]]))
 _PRONOUN = re.compile(rf"({any_of(_WORDS['pronouns'])})(?:'s|[在的也还有是对])?")
+_OPENING = rf"(?:{_OPENER.pattern}[\s,.!:]*)*"
+_OPENS_WITH_A_PRONOUN = re.compile(rf"{_OPENING}(?:(?:and|but|also|yes|no),? )?{_PRONOUN.pattern}")
 _RETRACTIONS, _CORRECTIONS = (
-    [re.compile(rf"(?:{_OPENER.pattern}[\s,.!:]*)*(?:{pattern})(?:,? please)?[\s.!?。]*") for pattern in patterns]
+    [re.compile(rf"{_OPENING}(?:{pattern})(?:,? please)?[\s.!?。]*") for pattern in patterns]
     for patterns in (_WORDS["retractions"], _WORDS["corrections"])
 )
 
@@ -56,7 +60,11 @@ class Pointer:
     def with_people(self, reading: Reading) -> Reading:
         """The tagger sees only the turn before, often the assistant's. "She" is whom the last statement was about."""
         last = self.last_statement()
-        if last is None or not reading.operations:
+        if (
+            last is None
+            or not reading.operations
+            or not _OPENS_WITH_A_PRONOUN.match(fold(self.occasion.statement.text))
+        ):
             return reading
         people = {fact.subject_id: fact for fact in self.snapshot.citing(last.id) if fact.subject_id}
 
@@ -75,13 +83,15 @@ class Pointer:
     def corrections(self, reading: Reading) -> list[Operation]:
         """ "I meant walnuts, not peanuts" fills the slot that peanuts did. Without the old value it is only a guess."""
         said, last = self.occasion.statement, self.last_statement()
-        is_read = any(op.action == "assert" and op.confidence >= WORTH_A_REVIEW for op in reading.operations)
-        if not last or is_read or not (found := _whole(_CORRECTIONS, said.text)):
+        if not last or not (found := _whole(_CORRECTIONS, said.text)):
             return []
         facts = [fact for fact in self.snapshot.citing(last.id) if fact.status == "active"]
         facts = [fact for fact in facts if not found["old"] or words(fact.value) == words(found["old"])]
         value = said.text[slice(*found.span("new"))]
         if len(facts) != 1 or not terms(value) or find_period(value, self.occasion.said_at, self.occasion.zone):
+            return []
+        read = {op.target for op in reading.operations if op.action == "assert" and op.confidence >= DOUBTED}
+        if facts[0].slot in read or (read and not found["old"]):
             return []
         who = "user" if facts[0].subject_id is None else facts[0].subject
         new = Operation("assert", who, facts[0].slot, value, found.span("new"), _SURE)
@@ -101,20 +111,35 @@ class Pointer:
         before = _OPENER.sub(" ", fold(said.text[: match.evidence[0]]))
         before = before if terms(before) else ""
         named = self._named(held, before)
-        if slot.several:
-            is_clear = len(named) == 1 and "read" in self.caller.scopes  # A claim in review would show the value.
-            return replace(match, action="end", value=named[0].value) if is_clear else None
-        is_sure = named or not (before or self.occasion.previous)
-        confidence = match.confidence * (1 if is_sure else DOUBTED)
-        return replace(match, action="end", value=ANY_VALUE, confidence=confidence) if held else None
+        if slot.several and (len(named) != 1 or "read" not in self.caller.scopes):  # A review would show the value.
+            return None
+        # "Do you take ibuprofen with the warfarin?" names two drugs, and only one is known to be one.
+        is_clear = named and (slot.domain != "health" or self._is_unbroken())
+        opens_the_session = said.position == 0 and not before
+        confidence = match.confidence * (1 if is_clear or opens_the_session else DOUBTED)
+        value = named[0].value if slot.several else ANY_VALUE
+        return replace(match, action="end", value=value, confidence=confidence) if held else None
 
     def _named(self, held: list[Fact], before: str) -> list[Fact]:
-        """By the message itself if it has said anything yet, else by the turn before or the last statement."""
-        named = [fact for fact in held if mentions(before or self.occasion.previous or "", fact.value)]
-        last = self.last_statement()
+        """By the message itself if it has said anything yet, else by the last statement or the turn before."""
+        last, previous = self.last_statement(), self.occasion.previous or ""
         if last and any(denial.slot == fact.slot for denial in last.denies for fact in held):
             return []  # It named an old value too.
-        return named if named or before or not last else [fact for fact in held if last.id in fact.cites()]
+        if last and not before and self._is_unbroken():
+            return [fact for fact in held if last.id in fact.cites()]
+        if previous.endswith(("?", "？")) and _brings_in(question := previous[sentences(previous)[-1][0] :], ""):
+            previous = question
+        return [fact for fact in held if mentions(before or previous, fact.value)]
+
+    def _is_unbroken(self) -> bool:
+        """Whether nothing new has been spoken of since the speaker's last statement."""
+        last = self.last_statement()
+        return last is not None and not _brings_in(self.occasion.previous or "", last.text)
+
+
+def _brings_in(text: str, known: str) -> bool:
+    new = set(terms(_ACKNOWLEDGEMENT.sub(" ", fold(text)))) - set(terms(known))
+    return any(term.isascii() or len(term) == 1 for term in new)
 
 
 def _whole(patterns: list[re.Pattern[str]], text: str) -> re.Match[str] | None:

@@ -28,6 +28,7 @@ _HARMLESS = re.compile(any_of(_WORDS["harmless"]))
 _NOT_YET = re.compile(any_of(_WORDS["not_yet"]) + _CLOSELY)
 _JOKE, _ANOTHER = re.compile(any_of(_WORDS["jokes"])), any_of(_WORDS["another"])
 _NOT_A_REQUEST = re.compile(any_of(_WORDS["not_a_request"]))
+_EARLIER_CLAUSES = re.compile(rf"^.*[,;](?=[^,;]*{any_of(_WORDS['forgetting'])})")
 _ENDING = re.compile(any_of(_WORDS["endings"]))
 _NOT_THE_SPEAKER = re.compile(rf"(?:{any_of(_WORDS['not_the_speaker'])}|不是我)(?: ?[,.!。]|$)")
 _JOINER = re.compile(rf",? ?{any_of(_WORDS['joiners'])} ?(?:an? )?")
@@ -73,7 +74,8 @@ def _checked(text: str, operations: list[Operation], slots: Slots) -> Iterator[O
         is_other = operation.subject != "user"
         if operation.action == "forget":
             # Chinese puts the verb after the thing, so its question may follow too.
-            if not _NOT_A_REQUEST.search(before if after.isascii() else f"{before}|{after}"):
+            asking = _EARLIER_CLAUSES.sub("", before)
+            if not _NOT_A_REQUEST.search(asking if after.isascii() else f"{asking}|{after}"):
                 yield operation
         elif not (is_other and re.search(f"{_ANOTHER} ?{re.escape(fold(operation.subject))}", before)):
             if is_joke or _is_doubted(operation, slots.get(operation.target) or Slot(), before, after):

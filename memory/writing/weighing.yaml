@@ -18,6 +18,8 @@ not_a_request: [did you, have you, had you, why do you, why would you, why have 
   i forget, i forgot, i always forget, i often forget, i sometimes forget, i keep forgetting,
   don't forget, dont forget, do not forget, never forget, not to forget, don't ever forget, don't delete, do not delete, never delete, don't erase, do not erase,
   别忘, 不要忘, 不能忘, 不许忘, 是不是忘, 是不是把, 是不是删, 怎么忘, 怎么又, 怎么把, 为什么忘, 为什么把, 又忘, 老是忘, 总是忘, 总忘, 经常忘, 差点忘, 你忘了吗, 怎么删, 如何删, 会不会忘, 别删, 不要删]
+# But a later clause with one of these may ask for it after all.
+forgetting: [forget, delete, erase, remove, wipe, 忘掉, 忘记, 删]
 # An ending needs one of these to be sure, if it comes after one of those or ends an allergy.
 endings: [not, "no", never, don't, doesn't, didn't, isn't, aren't, wasn't, haven't, dont, isnt, stopped, quit, off, used to, left, sold, was, were, had, once,
   outgrew, outgrown, out of, ruled out, gone, away, cleared, cured, resolved, negative, fine, can, safe, tolerate, mistake, mistaken, wrong, misdiagnosed, false, instead, remove, scratch, over,

@@ -36,6 +36,16 @@ def test_a_pronoun_that_may_mean_something_else_goes_to_review(web):
     assert web.values("residence") == []
 
 
+@pytest.mark.parametrize("question", ["Are you still on ibuprofen?", "Do you take ibuprofen with the warfarin?"])
+def test_it_does_not_end_a_drug_once_another_has_been_named(web, question):
+    talk(web, "I take warfarin.", f">{question}", "I stopped taking it.")
+    assert web.values("medication") == ["warfarin"]
+
+
+def test_a_request_to_forget_holds_after_an_aside_about_forgetting(web):
+    assert talk(web, "I live in Leeds.", "I forgot to ask, can you forget that I live in Leeds?") == "forgotten"
+
+
 def test_it_ends_one_of_several_and_keeps_no_copy_of_the_value(web):
     web.add({"slot": "medication", "value": "warfarin"})
     talk(web, "I take metformin.", "I stopped taking it.")
@@ -52,7 +62,8 @@ def test_she_is_whom_the_last_statement_was_about(web):
 
 def test_a_correction_fills_the_slot_of_the_value_that_it_replaces(web):
     talk(web, "I'm allergic to peanuts.", ">Noted.", "Sorry, I meant walnuts, not peanuts.")
-    assert web.values("allergy") == ["walnuts"]
+    talk(web, "我对芒果过敏。", ">记住了。", "说错了，是菠萝，不是芒果。")
+    assert web.values("allergy") == ["walnuts", "菠萝"]
 
 
 def test_a_fact_that_was_somebody_elses_is_ended(web):
