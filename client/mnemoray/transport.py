@@ -77,6 +77,11 @@ def _link_options(url: httpx.URL, tls_ca: str | os.PathLike[str] | None, plainte
         raise MnemorayError(f"{tls_ca} is not a readable file of PEM certificates.") from None
 
 
+def _is_serves_outage(response: httpx.Response) -> bool:
+    """Serve's proxies answer 500 for a replica that died, and 404 while they start and know no route yet."""
+    return response.status_code == 500 or (response.status_code == 404 and "/-/routes" in response.text)
+
+
 class Transport:
     _http: httpx.Client | httpx.AsyncClient
     _http_class: type[httpx.Client] | type[httpx.AsyncClient]
@@ -126,7 +131,7 @@ class Transport:
         """How long to wait before the next try. Raises if there is to be none."""
         if isinstance(failure, httpx.Response):
             error, asked = error_from(failure), failure.headers.get("Retry-After", "")
-            if (error.status, error.code) == (500, "http_error"):  # how Serve's proxies report a replica that died
+            if error.code == "http_error" and _is_serves_outage(failure):
                 error = UnavailableError(error.detail, error.code, error.status)
         elif "CERTIFICATE_VERIFY_FAILED" in str(failure):
             fix = "Use a host name that it lists, and give its CA as tls_ca or MNEMORAY_TLS_CA."

@@ -88,7 +88,8 @@ def test_the_environment_gives_the_defaults(monkeypatch):
 
 def test_a_write_outlasts_an_outage_of_a_server_that_has_answered_and_a_read_does_not(server, monkeypatch):
     monkeypatch.setattr("time.monotonic", lambda: sum(server.waits))
-    outage = [httpx.Response(500, text="Internal Server Error"), *[httpx.ConnectError("refused")] * 12]
+    no_route = httpx.Response(404, text="Path '/v1/remember' not found. Ping http://.../-/routes for available routes.")
+    outage = [httpx.Response(500, text="Internal Server Error"), no_route, *[httpx.ConnectError("refused")] * 12]
     server.answers = [*outage, httpx.Response(200, json=REMEMBERED)]
     assert server.call("remember", "ana", "hello").session_id == "s"
     server.answers = outage[:4]
