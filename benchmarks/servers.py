@@ -114,8 +114,9 @@ def _folder(name: str, pem: bytes | None, user: str | None = None, parent: Path 
         if pem:
             (folder / "server.pem").touch(0o600)
             (folder / "server.pem").write_bytes(pem)
-        for path in [folder, *folder.iterdir()] if user else []:
-            shutil.chown(path, user)
+        if user:
+            for path in [folder, *folder.iterdir()]:
+                shutil.chown(path, user)
         yield folder
 
 

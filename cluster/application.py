@@ -1,6 +1,7 @@
 """Binds the plain classes of `deployments` into one Serve application."""
 
 import asyncio
+import os
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,12 +9,14 @@ import ray
 from fastapi import FastAPI
 from ray import serve
 from ray._private.authentication.authentication_utils import is_token_auth_enabled
+from ray.serve.context import _get_global_client
 from ray.serve.handle import DeploymentHandle
+from ray.serve.schema import ApplicationStatus
 
 from cluster.membership import GPU_LABEL, check_shared
 from cluster.serve_config import Arguments, Options, check_gateway_replicas
 from cluster.settings import Settings, load_settings
-from cluster.tls import check_node_links, check_tagger_link
+from cluster.tls import HAPROXY, check_node_links, check_tagger_link
 from deployments.encoder import Encoder
 from deployments.gateway import Gateway
 from deployments.keeper import Keeper
@@ -40,8 +43,10 @@ class Ingress(Gateway):
         # `serve deploy` applies the file's replica counts after `build` has run, so only a replica can see them.
         check_gateway_replicas(settings, serve.get_replica_context().world_size)
         super().__init__(settings, *models)
-        # The first requests should not be degraded, but a model that is down must not keep the Gateway down.
-        await asyncio.wait([asyncio.ensure_future(model.ready.remote()) for model in models], timeout=MODEL_WAIT_S)
+        # The first requests should not be degraded, but a replica that replaces another must not wait for a dead model.
+        application = (await asyncio.to_thread(serve.status)).applications[serve.get_replica_context().app_name]
+        if application.status == ApplicationStatus.DEPLOYING:
+            await asyncio.wait([asyncio.ensure_future(model.ready.remote()) for model in models], timeout=MODEL_WAIT_S)
 
     def __serve_build_asgi_app__(self) -> FastAPI:
         app = super().__serve_build_asgi_app__()
@@ -60,11 +65,20 @@ def build(arguments: Arguments) -> serve.Application:
     if len(nodes) > 1:
         check_shared(settings)
         check_node_links(settings, nodes)
+    _check_replicas_can_be_reached(nodes)
     check_tagger_link(settings)
     if lite_path(settings):
         raise SetupError("Only `mnemoray up` can share Milvus Lite; set MNEMORAY_MILVUS_URI to a server.")
     prepare(settings, settings.encoder_model)
     return bind(settings, arguments, {}, has_gpus="GPU" in ray.cluster_resources())
+
+
+def _check_replicas_can_be_reached(nodes: list[str]) -> None:
+    """In HAProxy mode replicas listen on the config's host, and are looked for at their node's address."""
+    if os.environ.get(HAPROXY) == "1" and set(nodes) != {"127.0.0.1"}:
+        client = _get_global_client()
+        if client and client.http_config.host in ("127.0.0.1", "localhost"):
+            raise SetupError(f"With {HAPROXY}=1, set http_options.host to 0.0.0.0, after `serve shutdown`.")
 
 
 def bind(

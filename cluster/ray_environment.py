@@ -82,4 +82,6 @@ def ray_environment(folder: Path, *, haproxy: bool, token: str | None = None) ->
     # HAProxy refuses to start unless it may open two files for each connection, and about 2,100 more.
     _, files = resource.getrlimit(resource.RLIMIT_NOFILE)
     fitted = {"RAY_SERVE_HAPROXY_MAXCONN": str(max(256, (files - 2200) // 2))} if 0 < files < 10_400 else {}
+    # Serve warns if a replica's port is taken, as the last run's is for a minute. So each run counts from another.
+    fitted["RAY_SERVE_DIRECT_INGRESS_MIN_HTTP_PORT"] = str(30_000 + secrets.randbelow(500))
     return TUNING | (HAPROXY_MODE if haproxy else {}) | caches | fitted | dict(os.environ) | fixed

@@ -93,7 +93,7 @@ def verdict(stack: Stack, key: str, writes: list[Write]) -> bool:
 
 def main(
     writes: Annotated[int, typer.Option(min=1, help="The load goes on until this many, and every fault.")] = 100_000,
-    rate: Annotated[float, typer.Option(min=1, help="Writes a second.")] = 80,
+    rate: Annotated[float, typer.Option(min=1, help="Writes a second.")] = 100,
     fault: Annotated[list[str] | None, typer.Option(help=f"Only these, of: {', '.join(FAULTS)}.")] = None,
     haproxy: Annotated[bool, typer.Option(help="Serve's HAProxy mode, in place of its Python proxy.")] = False,
 ) -> None:

@@ -13,7 +13,7 @@ import psutil
 import redis
 
 from benchmarks.faults.stack import Stack
-from benchmarks.servers import Server, kill_family
+from benchmarks.servers import Server, kill_family, wait_until
 
 IsBack = Callable[[], bool]
 RESTART_AFTER_S = 5
@@ -34,6 +34,14 @@ def kill_worker(stack: Stack) -> IsBack:
     time.sleep(RESTART_AFTER_S)
     stack.nodes.join()
     return lambda: all(is_back() for is_back in tests)
+
+
+def kill_worker_and_gateways(stack: Stack) -> IsBack:
+    """The new replicas must start without the models: the worker joins only after they have."""
+    kill_family(stack.nodes.worker.process.pid)
+    wait_until(kill_replicas("Gateway", 2, stack), 300, every_s=0.5)
+    stack.nodes.join()
+    return lambda: stack.nodes.application()["status"] == "RUNNING"
 
 
 def kill_server(name: str, stack: Stack) -> IsBack:
@@ -105,6 +113,7 @@ FAULTS: dict[str, Callable[[Stack], IsBack]] = {
     "proxy": partial(kill_serves_own, "ray::ProxyActor|/haproxy$"),
     "controller": partial(kill_serves_own, "ray::ServeController"),
     "worker-node": kill_worker,
+    "worker-and-gateways": kill_worker_and_gateways,
     **{name: partial(kill_server, name) for name in ("redis", "milvus", "database")},
     "database-and-gateways": kill_database_and_gateways,
     "full-disk": fill_disk,

@@ -10,7 +10,7 @@ from mnemoray import Mnemoray
 
 MIX = {"remember": 20, "operation": 1, "note": 9, "entity": 30, "event": 40}
 """Per cent. An operation is a /v1/remember that asks the business endpoint."""
-USERS = 2000
+USERS = 1000
 SENTENCES = ("I really like {} tea.", "I work at {} Limited.", "My dog is called {}.", "I am allergic to {} seeds.")
 _EPOCH = datetime.now(UTC).replace(microsecond=0) - timedelta(days=30)
 
