@@ -47,7 +47,8 @@ applications:
         autoscaling_config: { min_replicas: 1, max_replicas: 4, target_ongoing_requests: 16, downscale_delay_s: 600 }
         <<: *timeouts
 
-      - name: Predictor # a small model on the CPU; its work is on one person's history, so it has no batches
+      - name: Predictor # a small model, which runs on the CPU everywhere
+        user_config: { max_batch_size: 16 }
         max_ongoing_requests: 64
         max_queued_requests: 512
         autoscaling_config: { min_replicas: 1, max_replicas: 4, target_ongoing_requests: 16, downscale_delay_s: 300 }

@@ -53,7 +53,8 @@ spec:
             autoscaling_config: { min_replicas: 1, max_replicas: 4, target_ongoing_requests: 16, downscale_delay_s: 600 }
             <<: *timeouts
 
-          - name: Predictor # a small model on the CPU; its work is on one person's history, so it has no batches
+          - name: Predictor # a small model, which runs on the CPU everywhere
+            user_config: { max_batch_size: 16 }
             max_ongoing_requests: 64
             max_queued_requests: 512
             autoscaling_config: { min_replicas: 1, max_replicas: 4, target_ongoing_requests: 16, downscale_delay_s: 300 }
@@ -118,7 +119,8 @@ spec:
             - { name: artifacts, persistentVolumeClaim: { claimName: mnemoray-artifacts } }
 
     workerGroupSpecs:
-      # For GPUs, add a group like this one with `nvidia.com/gpu` in its limits and at least one replica.
+      # For GPUs, add a group like this one with `nvidia.com/gpu` in its limits, at least one replica,
+      # and `labels: mnemoray/gpu=true` in its rayStartParams.
       - groupName: cpu
         replicas: 2
         minReplicas: 2
