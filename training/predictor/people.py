@@ -61,7 +61,7 @@ def choose_people(run: Run, since_s: float) -> list[Person]:
 
 def describe_model(run: Run, people: Sequence[Person], parent: Manifest | None, read_at_s: float) -> Manifest:
     """The parent's intents keep their places, and those that have since become shared follow them."""
-    spread = Counter(digest for person in people for digest in sorted(person.names))
+    spread = Counter(digest for person in people for digest in sorted(person.names, key=person.names.__getitem__))
     shared = [digest for digest, count in spread.most_common() if count >= SHARED_BY]
     intents = list(dict.fromkeys([*(parent.intents if parent else ()), *shared]))[:MAX_INTENTS]
     names = {digest: name for person in people for digest, name in person.names.items()}

@@ -33,7 +33,8 @@ Encoded = list[tuple[Dialogue, Example]]
 
 
 def gather(run: Run) -> DataSet[dict[str, Encoded]]:
-    stored = list(stored_samples(run.engine, run.tenant, wire.Dialogue))
+    # Sorted, since the stored order differs from one installation to the next.
+    stored = sorted(stored_samples(run.engine, run.tenant, wire.Dialogue), key=lambda pair: pair[1].turns)
     dialogues = [_dialogue(sent) for _, sent in stored]
     train, held_out = split(dialogues, [owner or "".join(sent.turns) for owner, sent in stored], run.settings.held_out)
     if len(dialogues) < LEAST or len(held_out) < LEAST_HELD_OUT:

@@ -21,7 +21,7 @@ from mnemoray.wire.activity import Activity, Question, Timeline
 from models.predictor.features import Reader, Vocabulary
 from models.predictor.serving import MANIFEST, NETWORK, Manifest, Model
 from models.settings import ModelSettings
-from tests.seeded import seeded_epochs  # noqa: F401
+from tests.seeded import one_thread, seeded_epochs  # noqa: F401
 from training.predictor.network import Network, export
 from training.predictor.people import MAX_INTENTS
 from training.predictor.scores import score
@@ -29,14 +29,6 @@ from training.runner import run_next
 
 START = datetime(2026, 3, 2, tzinfo=UTC)
 CYCLE = ["browse", "compare", "checkout", "track parcel"]
-
-
-@pytest.fixture(autouse=True)
-def one_thread():
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    yield
-    torch.set_num_threads(threads)
 
 
 def send(web, user, intents, first_day=0):

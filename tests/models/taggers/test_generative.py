@@ -10,6 +10,7 @@ from models.taggers.generative import GenerativeTagger, model_folder
 from models.taggers.grammar import Decoding, Vocabulary
 from models.taggers.prompt import Answer, Proposal
 from models.taggers.windows import Window
+from tests.seeded import one_thread  # noqa: F401
 
 SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 SLOTS = {"residence": "where the person lives now", "likes": "something that the person likes"}

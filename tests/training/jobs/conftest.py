@@ -3,7 +3,6 @@ import pytest
 from models.settings import ModelSettings
 from models.taggers.tuned import Taggers
 from tests.app import App
-from tests.seeded import seeded_epochs  # noqa: F401
 
 
 @pytest.fixture
