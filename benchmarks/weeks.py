@@ -1,8 +1,8 @@
 """Twelve weeks of learning from reviews, with BANKING77's labels standing in for the reviewers.
 
 A tenant starts with a few samples of each intent. Each week brings new messages. Those whose intent is read with less
-than the review threshold form the queue, and go back as samples with their true label; the rest are accepted unseen.
-A job ends the week. `python -m benchmarks.weeks DATA --url URL --key KEY [--plot docs/weeks.svg]`
+than the review threshold form the caller's queue, and go back as samples with their true label; the rest are accepted
+unseen. A job ends the week. `python -m benchmarks.weeks DATA --url URL --key KEY [--plot docs/weeks.svg]`
 """
 
 import random

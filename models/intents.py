@@ -51,8 +51,10 @@ class IntentModel:
         """Each text's likeliest intent, and its probability."""
         if not texts:
             return []
-        chances = softmax(self.logits(texts) * self._head["sharpness"])
-        return [(self.names[row.argmax()], float(row.max())) for row in chances]
+        return [(self.names[row.argmax()], float(row.max())) for row in self.chances(texts)]
+
+    def chances(self, texts: Sequence[str]) -> np.ndarray:
+        return softmax(self.logits(texts) * self._head["sharpness"])
 
     def logits(self, texts: Sequence[str]) -> np.ndarray:
         head = self._head

@@ -27,13 +27,13 @@ class Versions(Generic[T]):
         self._loads: LRUCache[str, tuple[float, Future[T | None]]] = LRUCache(KEPT)
         self._lock, self._loader = threading.Lock(), ThreadPoolExecutor(2, "versions")
 
-    def get(self, weights: Weights) -> T | None:
-        """None if it cannot be read, or not within `wait_s`. The bundled model then answers, under its own name."""
+    def get(self, weights: Weights, patient: bool = False) -> T | None:
+        """None if it cannot be read, or, unless `patient`, not within `wait_s`. The bundled model then answers."""
         with self._lock:
             began, load = self._loads.get(weights.uri, (0.0, None))
             if load is None or (load.done() and load.result() is None and time.monotonic() - began > RETRY_S):
                 began, load = self._loads[weights.uri] = time.monotonic(), self._loader.submit(self._read, weights)
-        wait([load], self._wait_s and max(began + self._wait_s - time.monotonic(), 0))
+        wait([load], None if patient else self._wait_s and max(began + self._wait_s - time.monotonic(), 0))
         return load.result() if load.done() else None
 
     def _read(self, weights: Weights) -> T | None:

@@ -57,7 +57,8 @@ class Taggers:
 
     def tuned(self, weights: Weights, intents: bool = False) -> Engine:
         """Reading intents costs a second network, so they are read only where they are wanted."""
-        if (version := self._versions.get(weights)) is None:
+        # The bundled tagger knows no intent, so it cannot stand in while they load.
+        if (version := self._versions.get(weights, patient=intents)) is None:
             return self.base
         return TunedTagger(weights.name, version.facts, version.intents if intents else None)
 

@@ -1,11 +1,12 @@
 """Fits a tenant's intents. They have networks of their own, so they cannot cost the tagger a fact."""
 
 import json
+import math
 import random
 import warnings
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -26,13 +27,19 @@ from models.token_vectors import base_model, token_vectors
 from training.loop import Descent, Stage
 from training.recipe import Verdict
 
-TUNED_FROM = 3000
+TUNED_FROM = 500
 """With fewer samples only the linear head is fitted, which takes seconds, unless the job names its `epochs`."""
+WHOLLY_TUNED_FROM = 3000
+"""With fewer, tuning only the top layers at twice the rate does as well in half the time."""
+_TOP_LAYERS = 4
 _VECTOR_SCALE = 1.5
 _MARGIN_TO_LOGIT = 5.0
 _COSINE_TO_LOGIT = 20.0
 _TOKENS_HIDDEN = 0.08
 _BY_LUCK = 0.01
+_LEAST_CHANCE = 1e-4
+_USUAL_SHARPNESS, _USUAL_TUNED_SHARPNESS, _DOUBT = 1.6, 0.6, 4.0
+"""A few held-out samples, all read right, would vouch for any confidence, so sharpness is held near the usual."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,31 +77,39 @@ def fit_intents(
     head = _linear_head(texts, vectors, labels)
     out.mkdir()
     (out / NAMES_FILE).write_text(json.dumps(names))
-    if len(train) >= TUNED_FROM or descent.run.settings.epochs:
+    tuned = len(train) >= TUNED_FROM or descent.run.settings.epochs
+    if tuned:
         # Starting from the frozen encoder's own answer keeps the first steps from wrecking it.
         means = np.array([vectors[labels == row].mean(axis=0) for row in range(len(names))])
         network = IntentNetwork(means - means.mean(axis=0)).to(descent.run.device)
+        if len(train) < WHOLLY_TUNED_FROM:
+            network.base.requires_grad_(False).encoder.layer[-_TOP_LAYERS:].requires_grad_(True)
+            stage = replace(stage, learning_rate=2 * stage.learning_rate)
         _tune(descent, stage, network, [reader.featurize(text[:MAX_CHARS]).tokens for text in texts], labels)
         example = {"inputs": torch.ones(2, 3, vectors.shape[1]), "mask": torch.tensor([[1, 1, 1], [1, 1, 0]])}
         export_int8(network.cpu(), example, ["logits"], out / NETWORK_FILE)
         (out / f"{NETWORK_FILE}.lock").unlink(missing_ok=True)
-    save_head(head, out / HEAD_FILE)
+    usual = _USUAL_TUNED_SHARPNESS if tuned else _USUAL_SHARPNESS
+    save_head(head | {"sharpness": np.array([usual])}, out / HEAD_FILE)
     if known := [sample for sample in held_out if sample.intent in rows]:
         logits = IntentModel(out, reader).logits([sample.text for sample in known])
-        sharpness, loss = _sharpness(logits, [rows[sample.intent] for sample in known])
+        sharpness, loss = calibrated(logits, [rows[sample.intent] for sample in known], usual)
         save_head(head | {"sharpness": np.array([sharpness])}, out / HEAD_FILE)
-        if not (out / NETWORK_FILE).exists():
+        if not tuned:
             descent.run.report(stage.progress[1], loss)
 
 
 def score_intents(model: IntentModel | None, held_out: Sequence[Labelled]) -> Metrics:
     """`intent_luck` is the chance that always guessing the commonest intent does as well on so many samples."""
-    read = model.read([sample.text for sample in held_out]) if model else [("", 1.0)] * len(held_out)
-    right = np.array([intent == sample.intent for (intent, _), sample in zip(read, held_out, strict=True)])
+    right, own_chance = np.zeros(len(held_out), bool), np.zeros(len(held_out))
+    if model:
+        chances = model.chances([sample.text for sample in held_out])
+        is_own = np.array([sample.intent for sample in held_out])[:, None] == np.array(model.names)
+        right, own_chance = is_own[np.arange(len(held_out)), chances.argmax(axis=1)], (chances * is_own).sum(axis=1)
     commonest = max(Counter(sample.intent for sample in held_out).values()) / len(held_out)
     return {
         "intent_accuracy": right.mean(),
-        "intent_brier": np.mean((np.array([chance for _, chance in read]) - right) ** 2),
+        "intent_log_loss": -np.log(own_chance.clip(_LEAST_CHANCE)).mean(),
         "intent_luck": stats.binom.sf(right.sum() - 1, len(right), commonest),
         "intent_held_out": len(held_out),
     }
@@ -104,8 +119,11 @@ def judge_intents(candidate: Metrics, baseline: Metrics) -> Verdict:
     new, old = candidate["intent_accuracy"], baseline["intent_accuracy"]
     if candidate["intent_luck"] > _BY_LUCK:
         return Verdict(False, f"Intents: {new:.1%} right could be luck. Check the labels, or send more samples.")
-    better = (new, -candidate["intent_brier"]) > (old, -baseline["intent_brier"])
-    return Verdict(better, f"Intents: {new:.1%} right, against {old:.1%}.")
+    # By the hit rate alone, a version that was once lucky on these samples would keep out every better one.
+    noise = math.sqrt(old * (1 - old) / candidate["intent_held_out"])
+    ours, theirs = candidate["intent_log_loss"], baseline["intent_log_loss"]
+    better = new > old or (new >= old - noise and ours < theirs)
+    return Verdict(better, f"Intents: {new:.1%} right at a log loss of {ours:.3f}, against {old:.1%} at {theirs:.3f}.")
 
 
 def _linear_head(texts: Sequence[str], vectors: np.ndarray, labels: np.ndarray) -> Weights:
@@ -126,7 +144,6 @@ def _linear_head(texts: Sequence[str], vectors: np.ndarray, labels: np.ndarray) 
         "vector": weights[:, BUCKETS:].T * _VECTOR_SCALE,
         "bias": bias,
         "rarity": rarity,
-        "sharpness": np.ones(1),
     }
 
 
@@ -148,11 +165,11 @@ def _tune(descent: Descent, stage: Stage, network: IntentNetwork, tokens: list[l
     descent.descend(stage, network, batches_of, loss_of)
 
 
-def _sharpness(logits: np.ndarray, labels: list[int]) -> tuple[float, float]:
-    """The inverse temperature at which confidence matches the held-out samples, and their loss at it."""
+def calibrated(logits: np.ndarray, labels: list[int], usual: float) -> tuple[float, float]:
+    """The inverse temperature at which confidence matches the held-out samples, and their mean loss at it."""
 
     def loss(sharpness: float) -> float:
-        return -log_softmax(logits * sharpness, axis=1)[np.arange(len(labels)), labels].mean()
+        return -float(log_softmax(logits * sharpness, axis=1)[np.arange(len(labels)), labels].sum())
 
-    best = minimize_scalar(loss, bounds=(0.05, 4), method="bounded")
-    return float(best.x), float(best.fun)
+    best = minimize_scalar(lambda s: loss(s) + _DOUBT * math.log(s / usual) ** 2, bounds=(0.05, 4), method="bounded")
+    return float(best.x), loss(best.x) / len(labels)

@@ -93,7 +93,7 @@ def gather(run: Run) -> TaggerData:
     intents = split([sample for _, sample in with_intent], [o or s.text for o, s in with_intent], run.settings.held_out)
     facts = split(marked, [text.owner or text.text for text in marked], run.settings.held_out)
     lacks = {
-        engine: _lack("reviews and samples with facts", *facts),
+        engine: _lack("fully reviewed messages and samples with facts", *facts),
         INTENTS: _lack("samples with an intent", *intents),
     }
     if engine == "endpoint":

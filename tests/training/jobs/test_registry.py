@@ -3,6 +3,7 @@
 import asyncio
 import random
 import shutil
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
@@ -11,9 +12,9 @@ import pytest
 from deployments.handles import RemoteTagger
 from deployments.tagger import Tagger
 from memory.learning.samples import stored_samples
-from mnemoray.wire.training import Sample
+from mnemoray.wire.training import Sample, Weights
 from models.settings import ModelSettings
-from models.taggers.tuned import Taggers
+from models.taggers.tuned import Taggers, TunedTagger
 from tests.app import App
 from tests.memory.erasure.steps import erase
 from tests.training.jobs.steps import INTENTS, extract, send, serving, train, versions
@@ -152,3 +153,12 @@ def test_deleting_a_memory_takes_the_persons_earlier_samples(app, web):
     app.run_job("training upkeep")
     app.clock.advance(days=1)
     assert app.run_job("training upkeep") and web.call("GET", "/v1/training/samples")["samples"] == 1
+
+
+def test_only_a_request_for_intents_waits_for_a_slow_load(tagger, tmp_path, monkeypatch):
+    loaded = threading.Event()
+    monkeypatch.setattr(Taggers, "open", lambda *_: loaded.wait(10) and TunedTagger("", tagger, None))
+    taggers, weights = Taggers(ModelSettings(), tagger, wait_s=0), Weights("tagger-v1", str(tmp_path))
+    assert taggers.tuned(weights) is tagger
+    threading.Timer(0.05, loaded.set).start()
+    assert taggers.tuned(weights, intents=True).name == "tagger-v1"
