@@ -68,27 +68,30 @@ def queues_are_empty(client: Mnemoray, operator: Mnemoray) -> bool:
     return bool(lags) and not any(map(float, lags)) and not client.get_vector_index().behind
 
 
-def verdict(stack: Stack, key: str, writes: list[Write]) -> bool:
-    with Mnemoray(stack.nodes.url, key) as client, Mnemoray(stack.nodes.url, stack.nodes.admin_key) as operator:
-        started = time.monotonic()
-        wait_until(lambda: queues_are_empty(client, operator), GIVE_UP_S, every_s=1)
-        print(f"Queues empty and Milvus in step {time.monotonic() - started:.0f} s after the load.")
-        faults = check(client, writes)
-        with suppress(TimeoutError):  # A business check that got no answer is asked again later and later.
-            waiting = {write.user for write in faults["unfinished"]}
-            theirs = [write for write in writes if write.user in waiting]
-            wait_until(lambda: not check(client, theirs)["unfinished"], GIVE_UP_S, every_s=2)
-            faults["unfinished"] = []
-        audit = client.verify_audit()
+def enough_succeeded(writes: list[Write]) -> bool:
     errors = Counter(write.error for write in writes if write.error)
-    share = 1 - errors.total() / len(writes)
+    share, retried = 1 - errors.total() / len(writes), sum(write.tries > 1 for write in writes)
     print(f"{len(writes):,} writes: {dict(Counter(write.kind for write in writes))}")
-    print(f"{share:.4%} succeeded; failures: {dict(errors)}; {sum(write.tries > 1 for write in writes):,} were retried")
+    print(f"{share:.4%} succeeded; failures: {dict(errors)}; {retried:,} were retried")
     print(f"Acknowledged as degraded: {dict(Counter(sign for write in writes for sign in write.degraded))}")
+    return share >= TARGET
+
+
+def all_is_held(client: Mnemoray, operator: Mnemoray, writes: list[Write]) -> bool:
+    started = time.monotonic()
+    wait_until(lambda: queues_are_empty(client, operator), GIVE_UP_S, every_s=1)
+    print(f"Queues were empty and Milvus in step {time.monotonic() - started:.0f} s after the load.")
+    faults = check(client, writes)
+    with suppress(TimeoutError):  # A business check that got no answer is asked again later and later.
+        waiting = {write.user for write in faults["unfinished"]}
+        theirs = [write for write in writes if write.user in waiting]
+        wait_until(lambda: not check(client, theirs)["unfinished"], GIVE_UP_S, every_s=2)
+        faults["unfinished"] = []
     for name in ("lost", "doubled", "unfinished"):
-        print(f"{name}: {len(faults[name])}", *faults[name][:3], sep="\n  ")
-    print(f"Audit intact: {audit.intact} ({audit.entries:,} entries)")
-    return share >= TARGET and audit.intact and not any(faults.values())
+        print(f"{name}: {len(faults[name])}", *faults[name][:5], sep="\n  ")
+    audit = client.verify_audit()
+    print(f"The audit log is intact: {audit.intact} ({audit.entries:,} entries)")
+    return audit.intact and not any(faults.values())
 
 
 def main(
@@ -117,7 +120,9 @@ def main(
         print(f"The load ran for {time.monotonic() - started:.0f} s.\n")
         print("| fault | held, s | then well in, s | writes | retried | failed | slowest, s | seen without retries |")
         print("|---" * 8 + "|", *(row(outage, load, watcher) for outage in outages), "", sep="\n", flush=True)
-        kept = [verdict(stack, key, load.writes), *(can_greet(o, watcher) for o in outages if o.fault == "database")]
+        kept = [enough_succeeded(load.writes), *(can_greet(o, watcher) for o in outages if o.fault == "database")]
+        with Mnemoray(url, key, timeout_s=GIVE_UP_S) as client, Mnemoray(url, stack.nodes.admin_key) as operator:
+            kept.append(all_is_held(client, operator, load.writes))
         raise typer.Exit(0 if all(kept) else 1)
 
 

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
+import httpx
 import psutil
 import redis
 
@@ -41,7 +42,7 @@ def kill_worker_and_gateways(stack: Stack) -> IsBack:
     kill_family(stack.nodes.worker.process.pid)
     wait_until(kill_replicas("Gateway", 2, stack), 300, every_s=0.5)
     stack.nodes.join()
-    return lambda: stack.nodes.application()["status"] == "RUNNING"
+    return partial(_is_running, stack)
 
 
 def kill_server(name: str, stack: Stack) -> IsBack:
@@ -68,7 +69,7 @@ def kill_serves_own(title: str, stack: Stack) -> IsBack:
 
     for pid in (doomed := running()):
         os.kill(pid, signal.SIGKILL)
-    return lambda: len(running() - doomed) >= len(doomed) > 0
+    return lambda: len(running() - doomed) >= len(doomed) > 0 and _is_running(stack)
 
 
 def flush_redis(stack: Stack) -> IsBack:
@@ -96,6 +97,12 @@ def hang_business(stack: Stack) -> IsBack:
     time.sleep(HELD_S)
     stack.business.answering.set()
     return lambda: True
+
+
+def _is_running(stack: Stack) -> bool:
+    with suppress(httpx.HTTPError, KeyError):  # while the controller is away
+        return stack.nodes.application()["status"] == "RUNNING"
+    return False
 
 
 def _replacing(stack: Stack, deployment: str, count: int) -> IsBack:

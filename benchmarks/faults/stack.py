@@ -15,7 +15,7 @@ from benchmarks import servers
 from benchmarks.nodes import TwoNodes
 from cluster.tls import HAPROXY
 
-DISK_MB = 2048
+DISK_MB = 3072
 MILVUS_FROM = 300
 """The number of memories from which a user is searched in Milvus."""
 

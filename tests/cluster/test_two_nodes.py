@@ -147,6 +147,16 @@ class TestTwoGateways:
         assert fired() == {True}
 
 
+def test_no_nodes_log_holds_a_users_id_or_words(cluster):
+    with cluster.new_tenant() as api:
+        say(api, "I keep a quokka.", user_id="zebedee")
+        api.get("/v1/memories", params={"user_id": "zebedee"}).raise_for_status()
+    for node in (cluster.head, cluster.worker):
+        files = [node.log, *(path for path in node.instance.folder.glob("ray/session_2*/logs/**/*") if path.is_file())]
+        logged = b"".join(path.read_bytes() for path in files)
+        assert b"Encoder" in logged and b"quokka" not in logged and b"zebedee" not in logged
+
+
 def test_replicas_grow_under_load_and_shrink_after_it(cluster):
     with under_load(cluster):
         assert [len(cluster.replicas(name)) for name in SCALED] == [2, 2]
