@@ -6,6 +6,7 @@ import secrets
 from pathlib import Path
 
 from cluster.ports import free_ports
+from mnemoray.wire.fields import Problem
 
 SAFETY = {
     "RAY_USAGE_STATS_ENABLED": "0",
@@ -41,12 +42,34 @@ TUNING = {
 }
 """The operator's own environment comes before these."""
 
-# Serve pastes these two into HAProxy's config, and offers no other way in.
+_OVERLOADED = Problem(
+    title="Service Unavailable",
+    status=503,
+    code="overloaded",
+    detail="The server has more requests than it can answer. Retry in a moment.",
+).model_dump_json()
+
+# A busy replica accepts one connection for each turn of its loop. A flood would wait unseen in its socket, the health
+# check would time out there, and Serve would divert everything to its slow proxy. So a flood waits in HAProxy instead.
+_QUEUEING = (
+    "5s maxconn 256",  # the end of a `default-server … inter` line, which the last line here takes up again
+    "timeout check 30s",
+    "timeout queue 30s",
+    "acl urgent path /healthz /readyz /metrics",
+    "acl urgent path_beg /v1/rate-limits",
+    "http-request set-priority-class int(-1) if urgent",
+    "http-request return status 503 hdr Retry-After 1 content-type application/problem+json"
+    f" string '{_OVERLOADED}' if !urgent {{ avg_queue ge 768 }}",
+    "default-server",
+)
+
+# Serve pastes these into HAProxy's config, and offers no other way in.
 HAPROXY_SAFETY = {
     # The `#` cuts off the level that follows, at which every URL would be logged.
     "RAY_SERVE_HAPROXY_LOG_TARGET": "stderr local0 err #",
     # Without a resolvers section of that name, HAProxy opens a socket to the system's name server.
     "RAY_SERVE_HAPROXY_BALANCE_ALGORITHM": "leastconn\nresolvers default",
+    "RAY_SERVE_HAPROXY_HEALTH_CHECK_INTER": "\n".join(_QUEUEING),
 }
 
 SIDE_PORTS = [
