@@ -37,7 +37,7 @@ def main(
         print(f"| {_COLUMNS} |\n{'|---' * 9}|")
         for users in sorted(size):
             stage.population.grow_to(users)
-            _each_database(stage, "CHECKPOINT", "SELECT pg_stat_reset()")
+            _each_database(stage, "VACUUM ANALYZE", "CHECKPOINT", "SELECT pg_stat_reset()")
             crowd = Crowd(stage)
             flat_out(api, crowd.each_active(), CONNECTIONS, 600)
             flat_out(api, crowd.mixed(MIX), CONNECTIONS, 3)

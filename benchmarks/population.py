@@ -64,9 +64,6 @@ class Population:
             while self.size < size:
                 self._add(engine, range(self.size, end := min(size, self.size + _PER_COMMIT)))
                 self.size = end
-            for database in (engine.database, engine.keyring.database):
-                with database.transaction() as connection:
-                    connection.exec_driver_sql("ANALYZE")
 
     def _engine(self) -> Engine:
         return Engine(self._settings, cast(Encoder, None), cast(Tagger, None))

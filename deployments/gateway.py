@@ -21,7 +21,8 @@ def remote_engine(
     predictor: DeploymentHandle | None = None,
 ) -> Engine:
     """Call it on the replica's event loop."""
-    gc.set_threshold(50_000, 20, 20)  # A snapshot is very many objects and no cycles; by default they are swept often.
+    # Snapshots are very many objects and no cycles. So young sweeps are kept short, and full ones rare.
+    gc.set_threshold(5000, 2, 2000)
     log_as_json()
     loop, timeout_s = asyncio.get_running_loop(), settings.model_timeout_s
     return Engine(

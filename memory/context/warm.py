@@ -57,7 +57,7 @@ def warm(engine: Engine, at: Place, build: Callable[[], tuple[bytes, datetime | 
         with engine.users.read(at.user) as snapshot:
             answer, until = build()
         life = LIFE * random.uniform(1 - _JITTER, 1 + _JITTER)
-        held = _Warm(snapshot.revision, at.variant, until or engine.clock() + life, zlib.compress(answer, 3))
+        held = _Warm(snapshot.revision, at.variant, until or engine.clock() + life, zlib.compress(answer))
         with suppress(UnavailableError):
             engine.volatile.put(at.user.epoch, at.name, at.user.seal(held, at.name), life.total_seconds())
     return answer

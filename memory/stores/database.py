@@ -55,6 +55,7 @@ class Database:
         self._writer = self._engine("AUTOCOMMIT" if embedded else "READ COMMITTED")
         if self.dialect == "postgresql":
             event.listen(self._reader, "do_execute", _execute_within_walls)
+            event.listen(self._reader, "connect", _bind_on_the_client, insert=True)
         self.on_statement: Callable[[float], None] = lambda _: None
         """Told how many seconds each statement took."""
         event.listen(self._writer, "before_cursor_execute", _note_start)
@@ -138,11 +139,16 @@ def with_driver(url: str | URL) -> URL:
 
 
 def _execute_within_walls(cursor: Any, statement: str, values: Any, _: object) -> bool:
-    """A pipeline is one round trip, and one transaction."""
-    with cursor.connection.pipeline():
-        cursor.connection.execute(SET_WALLS, walls.get())
-        cursor.execute(statement, values)
+    """Two statements in one message are one transaction. A pipeline waits for the GIL more often."""
+    cursor.execute(f"{cursor.mogrify(SET_WALLS, walls.get()).replace('%', '%%')}; {statement}", values)
+    cursor.nextset()
     return True
+
+
+def _bind_on_the_client(connection: Any, _: object) -> None:
+    from psycopg import ClientCursor
+
+    connection.cursor_factory = ClientCursor
 
 
 def _note_start(connection: Connection, *_: object) -> None:
