@@ -25,6 +25,10 @@ def test_an_earlier_data_folder_opens_whole_and_takes_writes(archive, encoder, t
     web = app.admin
     for path, recorded in json.loads((tmp_path / "answers.json").read_text("utf-8")).items():
         assert holds(web.get(path).json(), recorded), path
+    for posts in tmp_path.glob("posts.json"):  # With a vault's parts, or with another key.
+        for post in json.loads(posts.read_text("utf-8")):
+            answer = web.post(post["path"], json=post["body"], headers={"Authorization": f"Bearer {post['key']}"})
+            assert holds(answer.json(), post["answer"]), post["path"]
     assert "花生" in web.recall("What am I allergic to?")[0]["text"]
     assert web.say({"role": "user", "content": "I live in Leeds.", "id": "m1"}, session_id="s")["memories"] == []
     web.add({"slot": "residence", "value": "Ghent"})
