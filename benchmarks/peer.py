@@ -20,8 +20,10 @@ from typing import Annotated, Any, TypeVar
 import httpx
 import typer
 
+from benchmarks.options import Key, Url, connect
 from benchmarks.recall import DEPTH, Message, read_sets
 from benchmarks.scale import spread
+from mnemoray.transport import DEFAULT_URL
 from models.settings import DEFAULT_ENCODER
 
 T = TypeVar("T")
@@ -75,8 +77,8 @@ class Mem0:
 
 def main(
     data: Annotated[Path, typer.Argument(exists=True, file_okay=False, help="The folder with recall/locomo.jsonl.")],
-    key: Annotated[str, typer.Option(envvar="MNEMORAY_API_KEY", help="A key that may read, write and erase.")],
-    url: Annotated[str, typer.Option(envvar="MNEMORAY_URL")] = "http://127.0.0.1:8420",
+    key: Key,
+    url: Url = DEFAULT_URL,
     mem0: Annotated[Path | None, typer.Option(exists=True, help="The folder that mem0 is installed in.")] = None,
     users: Annotated[int, typer.Option(min=1, help="How many of the conversations.")] = 1,
 ) -> None:
@@ -94,7 +96,7 @@ def main(
 
     with (
         tempfile.TemporaryDirectory() as folder,
-        httpx.Client(base_url=url, headers={"Authorization": f"Bearer {key}"}, timeout=300) as http,
+        connect(url, key) as http,
     ):
         ours = Ours(http)
         systems: dict[str, Ours | Mem0] = {"Mnemoray": ours, "mem0": Mem0(folder)}

@@ -19,6 +19,8 @@ import numpy as np
 import typer
 from pydantic import BaseModel
 
+from benchmarks.options import Key, Url, connect
+from mnemoray.transport import DEFAULT_URL
 from mnemoray.wire.recall import Recalled
 from mnemoray.wire.remember import Remembered
 
@@ -58,15 +60,15 @@ class Tally:
 
 def main(
     data: Annotated[Path, typer.Argument(exists=True, file_okay=False, help="The folder that holds recall/.")],
-    key: Annotated[str, typer.Option(envvar="MNEMORAY_API_KEY", help="A key that may read, write and erase.")],
-    url: str = "http://127.0.0.1:8420",
+    key: Key,
+    url: Url = DEFAULT_URL,
     rerank: bool = False,
     only: Annotated[str, typer.Option(help="One set, by its file's name without .jsonl.")] = "*",
 ) -> None:
     """Print each set's recall. The weights were chosen on the first, third, fifth... users; the others are held out."""
     sets = read_sets(data, only)
     print("| set | questions | recall | held-out users | messages kept | median ms | p95 ms |\n" + "|---" * 7 + "|")
-    with httpx.Client(base_url=url, headers={"Authorization": f"Bearer {key}"}, timeout=300) as http:
+    with connect(url, key) as http:
         for name, users in sets.items():
             print(f"| {name} | {_row([measure(http, user, rerank) for user in users])} |", flush=True)
 

@@ -16,10 +16,9 @@ import numpy as np
 import typer
 
 from benchmarks.recall import read_sets
-from benchmarks.seeding import seed
+from benchmarks.seeding import embedded, seed
 from cluster.instance import Instance
 from cluster.serve_config import BUNDLED
-from cluster.settings import Settings
 from cluster.supervisor import serving
 
 ROUTES = ("/v1/recall", "/v1/context")
@@ -39,9 +38,7 @@ def main(
     texts = [message.content for user in users for message in user.messages]
     queries = cycle(question.query for user in users for question in user.questions)
     with tempfile.TemporaryDirectory() as folder:
-        stores = dict.fromkeys(["database_url", "keys_url", "redis_url"])  # whatever the environment says
-        own = {"data_dir": folder, "api_key": key, "port": port, "milvus_uri": milvus, "milvus_min_memories": 0}
-        settings = Settings.model_validate(stores | own)
+        settings = embedded(Path(folder), key, port=port, milvus_uri=milvus, milvus_min_memories=0)
         seed(settings, texts, {"warm-up": 50} | {str(memories): memories for memories in size})
         print(f"| {_COLUMNS} |\n{'|---' * 8}|")
         writes = cycle(texts)

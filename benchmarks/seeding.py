@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from datetime import datetime, timedelta
 from itertools import islice
+from pathlib import Path
 from typing import cast
 
 import numpy as np
@@ -29,6 +30,12 @@ _SLOTS = ("likes", "dislikes", "owns", "goal")
 _COMMIT = 1000
 _SPAN = timedelta(days=700)
 _NOISE = 0.01
+
+
+def embedded(data_dir: Path, key: str, **others: object) -> Settings:
+    """Embedded stores, whatever the environment says."""
+    stores = dict.fromkeys(["database_url", "keys_url", "redis_url", "milvus_uri", "master_key"])
+    return Settings.model_validate(stores | {"data_dir": data_dir, "api_key": key} | others)
 
 
 def seed(settings: Settings, texts: Sequence[str], sizes: Mapping[str, int]) -> None:
