@@ -48,6 +48,8 @@ class Position(Struct, frozen=True, array_like=True):
             return (self.seen_ms, bool(self.log)) > (other.seen_ms, bool(other.log))
         if other.at_ms and self.at_ms > other.at_ms + _NEW_LOG_AFTER_MS:
             return True
+        if self.at_ms and other.at_ms > self.at_ms + _NEW_LOG_AFTER_MS and "r" not in (self.op, other.op):
+            return False
         if self.log and other.log and self.log[0] == other.log[0]:
             # A transaction that was open during a snapshot has a lower position, but a later time.
             if (self.op == "r") != (other.op == "r"):

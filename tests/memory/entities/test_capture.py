@@ -101,7 +101,9 @@ def test_a_change_that_the_connector_met_after_an_incremental_snapshot_wins(web,
 def test_a_log_that_a_failover_renumbered_is_followed(web, things):
     after = order("u", 5, "shipped")
     after["source"]["ts_ms"] += 600_000
-    assert send(web, order("c", 900, "new"), after, after) == ["applied", "applied", "stale"]
+    before = order("c", 900, "new")
+    assert send(web, before, after, after, before) == ["applied", "applied", "stale", "stale"]
+    assert things.states()["1"]["status"] == "shipped"
 
 
 def test_oracle_changes_of_one_scn_are_ordered_by_their_redo_record(web, things):
