@@ -22,6 +22,9 @@ ErasureId = Annotated[str, typer.Argument(help="The id that `erase` or `erasures
 def erase(
     user: User,
     reference: Annotated[str | None, typer.Option(help="Your case number. It is kept, so name nobody in it.")] = None,
+    shared_items: Annotated[
+        bool, typer.Option("--shared-items", help="Also delete shared items with the id in their namespace.")
+    ] = False,
     wait: Annotated[bool, typer.Option("--wait", help="Return only once the rows have gone too.")] = False,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
     as_json: Json = False,
@@ -32,12 +35,14 @@ def erase(
     client = connect(url, data_dir)
     if not yes:
         typer.confirm(printable(f"Erase {user}? It cannot be undone."), abort=True, err=True)
-    erasure = client.erase(user, reference=reference)
+    erasure = client.erase(user, reference=reference, shared_items=shared_items)
     while wait and erasure.phase != "completed":
         time.sleep(0.5)
         reason, erasure = erasure.waiting_for, client.get_erasure(erasure.id)
         if erasure.waiting_for not in (None, reason):
             say(printable(f"Waiting: {erasure.waiting_for}"))
+    if erasure.shared_items_left:
+        say(f"Shared items left with this id in their namespace: {erasure.shared_items_left}. See --shared-items.")
     show(erasure, as_json, _lines([erasure]))
 
 

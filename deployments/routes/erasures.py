@@ -17,7 +17,9 @@ router = new_router("erasures")
 @router.post("/erasures")
 def erase(engine: Engine, caller: Caller, body: Erase, idempotency_key: IdempotencyKey = None) -> Erasure:
     """Destroys the user's key before it answers. Their writes are refused until the rows have gone too."""
-    return erasing.begin_erasure(engine, caller, body.user_id, body.reference, idempotency_key)
+    return erasing.begin_erasure(
+        engine, caller, body.user_id, body.reference, idempotency_key, shared_items=body.shared_items
+    )
 
 
 @router.get("/erasures")

@@ -22,6 +22,7 @@ from memory.erasure.schema import destroyed_keys, erasures
 from memory.errors import ConflictError, ErasingError, InvalidError, UnavailableError
 from memory.events.schema import deliveries
 from memory.grants.schema import revocations
+from memory.items.erasing import erase_shared_items
 from memory.snapshot import Snapshot
 from memory.stores.database import AnyRow, Database
 from memory.stores.keyring import user_keys
@@ -57,6 +58,8 @@ def restore_backup(engine: Engine, saved: Saved, key_id: str | None = None) -> R
             with suppress(ErasingError):
                 _roll_back(engine, saved, user, 0, cause)
                 result.emptied += 1
+    for row in engine.database.paged(select(erasures), erasures.c.id):  # No destroyed key had sealed these.
+        erase_shared_items(engine, ledger.opened(engine, row))
     return result
 
 

@@ -18,11 +18,19 @@ from mnemoray.wire.erasures import Erasure, Erasures, ListErasures
 
 
 def begin_erasure(
-    engine: Engine, caller: Caller, user_id: str, reference: str | None = None, idempotency_key: str | None = None
+    engine: Engine,
+    caller: Caller,
+    user_id: str,
+    reference: str | None = None,
+    idempotency_key: str | None = None,
+    *,
+    shared_items: bool = False,
 ) -> Erasure:
     """Ends the epoch and destroys the key; the Keeper deletes the rows. An erasure under way is returned as it is."""
     caller.require("write")
     caller.require_every_domain("An erasure")
+    if shared_items:
+        caller.require_every_user("Deleting shared items")
     engine.users.find(caller, user_id)  # Refuses a key that is confined to another user.
     subject = engine.users.ref(caller.tenant, user_id)
     erasure_id = engine.keyring.root.digest("erasure", subject, idempotency_key) if idempotency_key else new_id()
@@ -33,6 +41,7 @@ def begin_erasure(
         tenant=caller.tenant,
         subject=subject,
         reference=reference,
+        shared_items=shared_items,
         requested_by=caller.key_id,
         requested_at=engine.clock(),
     )

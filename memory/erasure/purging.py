@@ -16,7 +16,7 @@ from memory.erasure.receipt import signed_receipt
 from memory.erasure.schema import destroyed_keys, erasures
 from memory.errors import UnavailableError
 from memory.events.announcing import announce
-from memory.items.erasing import erase_shared_items
+from memory.items.erasing import count_shared_items, erase_shared_items
 from memory.stores.schema import users
 from memory.vectors.erasing import erase_vectors
 from mnemoray.wire.erasures import Erasure
@@ -65,9 +65,11 @@ def _take_turn(engine: Engine, erasure: Erasure, epoch: str) -> None:
 def _delete_rows(engine: Engine, asked: Erasure, epoch: str) -> bool:
     """False if its turn ended first."""
     erasure_id, deadline = asked.id, time.monotonic() + _TURN_S
-    items = erase_shared_items(engine, asked)
+    items, left = erase_shared_items(engine, asked), count_shared_items(engine, asked)
     with ledger.editing(engine, erasure_id) as (connection, erasure):
         _count(erasure, "shared items", items)
+        if not erasure.completed_at:
+            erasure.shared_items_left = left
         _count(erasure, "api_keys", ledger.delete_api_keys(connection, erasure))
     for table in reversed(owned_tables()):
         while _holds(engine, table, epoch):

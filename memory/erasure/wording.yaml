@@ -14,6 +14,7 @@ fields:
   requested_at: Requested  请求时间
   completed_at: Completed  完成时间
   deleted: Rows deleted  已删除行数
+  shared_items_left: Shared items left  未删共享条目
   checked: Stores checked  已核查存储
   reviewer: Signed off by  复核人
   at: Signed off  复核时间

@@ -9,13 +9,15 @@ from mnemoray.transport import Call, Pages
 
 class ErasureCalls:
     @endpoint
-    def erase(self, user_id: str, *, reference: str | None = None) -> Call[wire.erasures.Erasure]:
+    def erase(
+        self, user_id: str, *, reference: str | None = None, shared_items: bool = False
+    ) -> Call[wire.erasures.Erasure]:
         """Nothing of the user is readable once this returns, and it cannot be undone. `reference` is kept."""
         return Call(
             "POST",
             "/v1/erasures",
             wire.erasures.Erasure.model_validate_json,
-            {"user_id": user_id, "reference": reference},
+            {"user_id": user_id, "reference": reference, "shared_items": shared_items},
         )
 
     @endpoint

@@ -17,6 +17,8 @@ class Erase(Request):
     user_id: Id
     reference: Line | None = None
     """Your own case number. It outlives the erasure and is printed on the receipt, so it must not name the person."""
+    shared_items: bool = False
+    """Also delete the shared items with the id as a segment of their namespace. Not for a key confined to a user."""
 
 
 class SignOff(Request):
@@ -46,6 +48,10 @@ class Erasure(Response):
     completed_at: datetime | None = None
     deleted: dict[str, int] = Field(default_factory=dict)
     """How many rows have gone from each table so far."""
+    shared_items: bool = False
+    """Whether it was asked to delete the shared items that have the id in their namespace."""
+    shared_items_left: int = 0
+    """How many such items remain. They may be the person's, or somebody else's."""
     checked: list[str] = Field(default_factory=list)
     """The stores that were found empty before it was called completed."""
     waiting_for: str | None = None

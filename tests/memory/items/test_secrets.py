@@ -39,7 +39,24 @@ def test_texts_that_wait_for_the_encoder_are_masked_too(app):
     assert "tulips" not in str(app.admin.call("GET", "/v1/export", user_id="ana"))
 
 
-def test_an_erasure_takes_the_shared_items_whose_namespace_names_the_person(app):
+def namespaces(app):
+    return run(app.admin, {"op": "namespaces"})[0]["namespaces"]
+
+
+def test_an_erasure_counts_the_shared_items_that_may_be_the_persons_and_keeps_them(app):
+    run(app.admin, put("users", "ana"), put("org", "ana"), put("docs"))
+    asked = {"user_id": "docs", "shared_items": True}
+    assert app.admin.with_key(user_id="docs").post("/v1/erasures", json=asked).status_code == 403
+    receipt = app.admin.call("GET", f"/v1/erasures/{erase(app)['id']}/receipt")
+    assert receipt["statement"]["shared_items_left"] == 1
+    assert namespaces(app) == [["docs"], ["org", "ana"]]
+
+
+def test_shared_items_are_erased_on_request_and_no_restore_brings_them_back(new_app, tmp_path):
+    app = new_app(backup_dir=tmp_path / "shelf")
     run(app.admin, put("ana", "prefs"), put("org", "ana"), put("anabel", "prefs"), put("docs"))
-    assert erase(app)["deleted"]["shared items"] == 2
-    assert run(app.admin, {"op": "namespaces"})[0]["namespaces"] == [["anabel", "prefs"], ["docs"]]
+    backup = app.admin.call("POST", "/v1/backups")
+    erasure = erase(app, shared_items=True)
+    assert (erasure["deleted"]["shared items"], erasure["shared_items_left"]) == (2, 0)
+    app.admin.call("POST", f"/v1/backups/{backup['id']}/restore")
+    assert namespaces(app) == [["anabel", "prefs"], ["docs"]]
