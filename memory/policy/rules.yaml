@@ -57,12 +57,18 @@ rules:
     target: employer
     confidence: 0.8
   - name: left-school
-    pattern: '\bi(''ve| have| just| finally)* (graduated|dropped out)( today| yesterday| (this|last) (week|month|term))?\s*([.!,;]|$)|我(刚刚?|已经|今天|上个月|终于)*(毕业|退学)了[啦啊哦呀]?\s*([.!,。]|$)'
+    pattern: '\bi(''ve| have| just| finally)* (graduated|dropped out of (school|college|uni(versity)?))( today| yesterday| (this|last) (week|month|term))?\s*([.!,;]|$)|我(刚刚?|已经|今天|上个月|终于)*(毕业|退学)了[啦啊哦呀]?\s*([.!,。]|$)'
     unless: '\b(once|ago|when|years?|back then|(19|20)\d\d)\b|以前|当年|那年|那时|曾经|等我'
     action: clear
     target: school
     confidence: 0.75
   # Nor does one that names its value by a pronoun.
+  - name: left-that-school
+    pattern: '\bi(''ve| have| just| finally)* dropped out( today| yesterday| (this|last) (week|month|term))?\s*([.!,;]|$)'
+    unless: '\b(once|ago|when|years?|back then|(19|20)\d\d)\b'
+    action: end_that
+    target: school
+    confidence: 0.75
   - name: left-that-home-en
     pattern: '\b(i|we|my (?P<who>[a-z-]+))(''m|''re|''ve|''s| am| are| is| have| has| just| actually| recently)* ((do(es)? ?n[o'']?t|not) (live|living) (there|(in|at) that \w+) (any ?more|any longer|now)|no longer (lives?|living) (there|(in|at) that \w+)|moved (out of|away from) (there|that \w+)|moved (out|away)( today| yesterday| (this|last) (week|month))?\s*([.!,;]|$))'
     unless: '\b(ago|when|(19|20)\d\d)\b'
@@ -71,6 +77,7 @@ rules:
     confidence: 0.85
   - name: left-that-home-zh
     pattern: '(^|我们?(?P<who>[爸妈哥姐弟妹]{1,2}|儿子|女儿)?)(现在|已经|早就|上个月)*(不再?(住在?那[儿里边]?|在那[儿里边]?住)了|(从那[儿里边]?)?搬(走|出来)了)[啦啊哦呀]?\s*([.!,。]|$)'
+    unless: '^(现在|已经|早就|上个月)*搬'
     action: end_that
     target: residence
     confidence: 0.85
@@ -101,7 +108,7 @@ rules:
     target: likes
     confidence: 0.85
   - name: lost-that-number
-    pattern: '\b(that|this) (phone )?number (do(es)? ?n[o'']?t work any ?more|no longer works|is(n''t| not) mine any ?more|is no longer (mine|in use))|\bi (do ?n[o'']?t (use|have) that number any ?more|no longer (use|have) that number)|(那|这)个(手机号码?|号码?)我?(已经|早就)*(不用|停机|注销)了'
+    pattern: '\bthat (phone )?number (do(es)? ?n[o'']?t work any ?more|no longer works|is(n''t| not) mine any ?more|is no longer (mine|in use))|\bi (do ?n[o'']?t (use|have) that number any ?more|no longer (use|have) that number)|那个(手机号码?|号码?)我?(已经|早就)*(不用|停机|注销)了'
     action: end_that
     target: phone
     confidence: 0.85

@@ -18,12 +18,13 @@ from memory.writing.arbitration import overruled, propose
 from memory.writing.checks import open_check
 from memory.writing.claims import Occasion, draw_claim, in_order, rule_operation
 from memory.writing.forgetting import cut, delete, discard_statement, forget
+from memory.writing.lookup import Claims
 from memory.writing.notes import sort_out
 from memory.writing.overrides import weigh_act
-from memory.writing.pointing import Pointer, is_retraction
+from memory.writing.pointing import Pointer, is_retraction, with_one_ending
 from memory.writing.statements import keep
 from memory.writing.subjects import find_subject
-from memory.writing.weighing import is_sweeping, speaks_broadly, weigh
+from memory.writing.weighing import DOUBTED, is_addition, is_sweeping, speaks_broadly, weigh, weigh_match
 from mnemoray.wire.inference import Operation, Reading
 from mnemoray.wire.remember import Outcome
 
@@ -50,6 +51,9 @@ class Learner:
         self.change.cause = replace(cause, model=reading.model, statement_id=said.id)
         pointer = Pointer(self.change.snapshot, self.caller, occasion, self.policy.slots)
         if said.speaker != "assistant" and is_retraction(said.text):
+            if not pointer.retracts_clearly():
+                self._withdraw(said)
+                return Learned("skipped", "confirm_to_forget")
             return self._retract(said, pointer.last_statement())._replace(asked_to_forget=True)
         reading, matches = self._read(said, reading, pointer)
         if reading.kind == "vague" and (meant := settled_reference(self.change, self.caller, types, said)):
@@ -72,7 +76,8 @@ class Learner:
         """The tagger's reading, joined with the rules'. The assistant's words are never more than notes."""
         if said.speaker == "assistant":
             return with_fields(reading, operations=[], kind="request" if reading.kind == "forget" else reading.kind), []
-        matches = pointer.settle(self.policy.rules.apply(said.text), reading)
+        found = [weigh_match(said.text, match) for match in self.policy.rules.apply(said.text)]
+        matches, reading = pointer.settle(found, reading), with_one_ending(reading, found)
         ruled = [*map(rule_operation, matches), *pointer.corrections(reading)]
         return weigh(said.text, pointer.with_people(reading), ruled, self.policy.slots), matches
 
@@ -87,7 +92,8 @@ class Learner:
         if last is None:
             return Learned("skipped", "nothing_matched_to_forget")
         for fact in self.change.snapshot.citing(last.id):
-            if fact.source != "sync" and self.caller.sees(fact.domain) and fact.id in self.change.snapshot.facts:
+            is_its_own = fact.source != "sync" and set(fact.cites()) == {last.id}
+            if is_its_own and self.caller.sees(fact.domain) and fact.id in self.change.snapshot.facts:
                 delete(self.change, self.change.snapshot.facts[fact.id], self.policy.slots, "forgotten")
         if left := self.change.snapshot.statements.get(last.id):
             delete(self.change, left, self.policy.slots, "forgotten")
@@ -157,10 +163,19 @@ class Learner:
         if match and (match.action not in {*SLOT_ACTIONS, CLEAR} or slots[claim.slot].business):
             claim = replace(claim, subject_id=match.reference or order)
             return open_check(change, claim, self.policy, self.review_below)
+        if not match and self._has_no_room(claim, operation, occasion.statement.text):
+            claim = replace(claim, confidence=claim.confidence * DOUBTED)
         fact = propose(change, claim, slots, self.review_below)
         if fact and fact.id == claim.id and fact.waits_for and occasion.previous and not change.deleted_words:
             return change.amend(fact, previous=occasion.previous)
         return fact
+
+    def _has_no_room(self, claim: Fact, operation: Operation, text: str) -> bool:
+        """Whether it is told as one more value, of a slot that holds only one and is filled."""
+        if claim.denial or self.policy.slots[claim.slot].several or not is_addition(text, operation.evidence):
+            return False
+        in_slot = self.change.snapshot.view(Claims).in_slot(claim.subject, claim.subject_id, claim.slot)
+        return any(fact.status == "active" for fact in in_slot)
 
     def _forget(self, said: Statement, operation: Operation) -> int:
         subject = find_subject(self.change.snapshot, said.speaker, operation.subject)

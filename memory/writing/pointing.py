@@ -15,6 +15,7 @@ from memory.records import ANY_VALUE, Fact, Statement
 from memory.snapshot import Snapshot
 from memory.writing.claims import Occasion
 from memory.writing.lookup import Claims
+from memory.writing.notes import is_plain
 from memory.writing.subjects import find_subject
 from memory.writing.weighing import DOUBTED
 from mnemoray.wire.inference import Operation, Reading
@@ -28,10 +29,23 @@ _ACKNOWLEDGEMENT = re.compile(any_of([*_WORDS["acknowledgements"], *_WORDS["open
 _PRONOUN = re.compile(rf"({any_of(_WORDS['pronouns'])})(?:'s|[在的也还有是对])?")
 _OPENING = rf"(?:{_OPENER.pattern}[\s,.!:]*)*"
 _OPENS_WITH_A_PRONOUN = re.compile(rf"{_OPENING}(?:(?:and|but|also|yes|no),? )?{_PRONOUN.pattern}")
+_OWN_WORDS = re.compile(_WORDS["own_words"])
 _RETRACTIONS, _CORRECTIONS = (
     [re.compile(rf"{_OPENING}(?:{pattern})(?:,? please)?[\s.!?。]*") for pattern in patterns]
     for patterns in (_WORDS["retractions"], _WORDS["corrections"])
 )
+
+
+def with_one_ending(reading: Reading, matches: list[RuleMatch]) -> Reading:
+    """A pronoun ends one value. If the tagger ends several that come before it, it could not tell which."""
+    unsure = set()
+    for match in (match for match in matches if match.action == END_THAT):
+        ended = [op for op in reading.operations if (op.action, op.target) == ("end", match.target)]
+        ended = [op for op in ended if op.evidence < match.evidence and op.confidence >= DOUBTED]
+        if len({op.value for op in ended}) > 1:
+            unsure |= set(ended)
+    doubted = [replace(op, confidence=op.confidence * DOUBTED) if op in unsure else op for op in reading.operations]
+    return replace(reading, operations=doubted)
 
 
 def is_retraction(text: str) -> bool:
@@ -56,6 +70,15 @@ class Pointer:
             last.session == self.occasion.statement.session and self.occasion.statement.position - last.position <= 2
         )
         return last if is_near or not self.snapshot.profile.deleted_at_revision else None
+
+    def retracts_clearly(self) -> bool:
+        """After a question or a suggestion, "forget that" and "don't remember that" may be the reply to it."""
+        said, last = self.occasion.statement, self.last_statement()
+        if _OWN_WORDS.search(fold(said.text)):
+            return True
+        if last and (last.session != said.session or said.position - last.position > 2):
+            return False
+        return not self._follows_a_question() and (last is None or self._is_unbroken())
 
     def with_people(self, reading: Reading) -> Reading:
         """The tagger sees only the turn before, often the assistant's. "She" is whom the last statement was about."""
@@ -110,26 +133,42 @@ class Pointer:
         held = [fact for fact in in_slot if fact.status == "active" and self.caller.sees(fact.domain)]
         before = _OPENER.sub(" ", fold(said.text[: match.evidence[0]]))
         before = before if terms(before) else ""
-        named = self._named(held, before)
+        named, naming = self._named(held, before)
         if slot.several and (len(named) != 1 or "read" not in self.caller.scopes):  # A review would show the value.
             return None
         # "Do you take ibuprofen with the warfarin?" names two drugs, and only one is known to be one.
-        is_clear = named and (slot.domain != "health" or self._is_unbroken())
-        opens_the_session = said.position == 0 and not before
-        confidence = match.confidence * (1 if is_clear or opens_the_session else DOUBTED)
+        is_clear = self._names_only(naming, named) and (slot.domain != "health" or self._is_unbroken())
+        confidence = match.confidence * (1 if is_clear or self._resumes(match, held) else DOUBTED)
         value = named[0].value if slot.several else ANY_VALUE
         return replace(match, action="end", value=value, confidence=confidence) if held else None
 
-    def _named(self, held: list[Fact], before: str) -> list[Fact]:
-        """By the message itself if it has said anything yet, else by the last statement or the turn before."""
+    def _named(self, held: list[Fact], before: str) -> tuple[list[Fact], str]:
+        """With the text that names them: the message if it has said anything yet, else an earlier turn."""
         last, previous = self.last_statement(), self.occasion.previous or ""
         if last and any(denial.slot == fact.slot for denial in last.denies for fact in held):
-            return []  # It named an old value too.
+            return [], ""  # It named an old value too.
         if last and not before and self._is_unbroken():
-            return [fact for fact in held if last.id in fact.cites()]
-        if previous.endswith(("?", "？")) and _brings_in(question := previous[sentences(previous)[-1][0] :], ""):
+            return [fact for fact in held if last.id in fact.cites()], last.text
+        if self._follows_a_question() and _brings_in(question := previous[sentences(previous)[-1][0] :], ""):
             previous = question
-        return [fact for fact in held if mentions(before or previous, fact.value)]
+        return [fact for fact in held if mentions(before or previous, fact.value)], before or previous
+
+    def _names_only(self, text: str, facts: list[Fact]) -> bool:
+        """ "Porto is sunnier than Leeds" names the home, and something else that "there" could mean."""
+        stated = [(fact.slot, value) for fact in facts for value in (fact.value, fact.subject)]
+        return is_plain(_ACKNOWLEDGEMENT.sub(" ", fold(text)), stated, self.slots)
+
+    def _resumes(self, match: RuleMatch, held: list[Fact]) -> bool:
+        """A first message that says nothing else points at the last thing that was kept, in whichever session."""
+        said, (start, end) = self.occasion.statement, match.evidence
+        if said.position or _brings_in(f"{said.text[:start]} {said.text[end:]}", ""):
+            return False
+        earlier = (other for other in self.snapshot.statements.values() if other.id != said.id)
+        last = max(earlier, key=lambda other: (other.said_at, other.order), default=None)
+        return last is not None and self._names_only(last.text, [fact for fact in held if last.id in fact.cites()])
+
+    def _follows_a_question(self) -> bool:
+        return (self.occasion.previous or "").endswith(("?", "？"))
 
     def _is_unbroken(self) -> bool:
         """Whether nothing new has been spoken of since the speaker's last statement."""

@@ -14,6 +14,9 @@ retractions:
   - "把?(?:我?刚才?刚?(?:说的|那句|那条|的)话?|上一[句条]|[这那][句条个]话?)你?就?(?:(?:别|不要|不用)记(?:住|录|下来)?了?|忘[了掉记]|当我?没说过?)吧?"
   - "(?:忘[了掉记]|(?:别|不要)记(?:住|录)?)(?:我?刚才?刚?(?:说的|那句|那条|的)话?|上一[句条]|[这那][句条]话?)吧?"
   - "就?当我(?:刚才)?没说过?吧?"
+# A retraction with one of these is about the speaker's own words, whatever was said in between.
+# "Don't remember what I said" is not: it may lack only its "I".
+own_words: '(?:forget|delete|erase|remove|wipe|store|record|memori[sz]e) .*\b(?:i|my)\b|please don.* i |off the record|我|刚|上一'
 # A whole message that corrects a value of the speaker's last one.
 corrections:
   - "(?:no )?i meant (?!(?:what|to|that|it|no|well)\\b)(?P<new>[a-z][\\w'-]*(?: [\\w'-]+){0,2}?)(?:,? not (?P<old>[\\w' -]{1,40}))?"

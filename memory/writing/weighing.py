@@ -9,6 +9,8 @@ from dataclasses import replace
 from memory.language.clauses import sentences
 from memory.language.lexicon import HAN, any_of, fold, word_lists
 from memory.language.terms import terms
+from memory.language.values import Span
+from memory.policy.rules import RuleMatch
 from memory.policy.slots import Slot, Slots
 from memory.writing.forgetting import overlapping
 from mnemoray.wire.inference import Operation, Reading
@@ -26,6 +28,10 @@ _CLOSELY = rf"(?:(?:'[a-z]+)?(?: [a-z]+){{0,2}}(?: an?| the| my)? |[{HAN}]{{0,4}
 _UNREAL = re.compile(rf"{any_of(_WORDS['unreal'])}{_CLOSELY}|{any_of(_WORDS['unreal_clause'])}[^,;]{{0,40}}$")
 _HARMLESS = re.compile(any_of(_WORDS["harmless"]))
 _NOT_YET = re.compile(any_of(_WORDS["not_yet"]) + _CLOSELY)
+_SPEAKER = re.compile(r"(?:i|we|my)\b|我|")
+_VISIT = re.compile(rf"{any_of(_WORDS['visits'])} ?$")
+_ALSO_BEFORE = re.compile(rf"{any_of(_WORDS['also_before'])}(?:(?: [a-z]+)? |[{HAN}]{{0,2}})$")
+_ALSO_AFTER = re.compile(rf",? {any_of(_WORDS['also_after'])} ?(?:[,.!]|$)")
 _JOKE, _ANOTHER = re.compile(any_of(_WORDS["jokes"])), any_of(_WORDS["another"])
 _NOT_A_REQUEST = re.compile(any_of(_WORDS["not_a_request"]))
 _EARLIER_CLAUSES = re.compile(rf"^.*[,;](?=[^,;]*{any_of(_WORDS['forgetting'])})")
@@ -50,6 +56,22 @@ def weigh(text: str, reading: Reading, ruled: list[Operation], slots: Slots) -> 
     return replace(reading, kind=kind, operations=ruled + checked)
 
 
+def weigh_match(text: str, match: RuleMatch) -> RuleMatch:
+    """A rule finds its words in a joke, a dream and somebody else's belief as well."""
+    start, end = match.evidence
+    subject = _SPEAKER.match(fold(text[start:end]))  # "Thinks I" reaches into the match.
+    before = _folded(text[max(0, start - _REACH) : start + (subject.end() if subject else 0)])
+    is_unreal = before and _UNREAL.search(before[sentences(before)[-1][0] :])
+    return replace(match, confidence=match.confidence * DOUBTED) if is_unreal or _is_joke(text) else match
+
+
+def is_addition(text: str, value: Span) -> bool:
+    """ "I speak French too"."""
+    start, end = value
+    before, after = fold(text[max(0, start - _REACH) : start]), fold(text[end : end + _REACH])
+    return bool(_ALSO_BEFORE.search(before) or _ALSO_AFTER.match(after))
+
+
 def is_sweeping(value: str) -> bool:
     """ "All my data" names no memory. Taken as a topic, it would delete whatever has the word "data" in it."""
     rest, broad = _BREADTH.subn(" ", fold(value))
@@ -64,9 +86,12 @@ def _folded(text: str) -> str:
     return _HARMLESS.sub(lambda found: " " * len(found[0]), fold(text))
 
 
+def _is_joke(text: str) -> bool:
+    return len(text) <= _REACH and bool(_JOKE.search(fold(text)))
+
+
 def _checked(text: str, operations: list[Operation], slots: Slots) -> Iterator[Operation]:
-    folded, spans = _folded(text), sentences(text)
-    is_joke = len(text) <= _REACH and bool(_JOKE.search(folded))
+    folded, spans, is_joke = _folded(text), sentences(text), _is_joke(text)
     for operation in operations:
         start, end = operation.evidence
         first, last = spans[bisect_right(spans, start, key=lambda span: span[0]) - 1]
@@ -76,7 +101,7 @@ def _checked(text: str, operations: list[Operation], slots: Slots) -> Iterator[O
             # Chinese puts the verb after the thing, so its question may follow too.
             asking = _EARLIER_CLAUSES.sub("", before)
             if not _NOT_A_REQUEST.search(asking if after.isascii() else f"{asking}|{after}"):
-                yield operation
+                yield replace(operation, confidence=operation.confidence * DOUBTED) if is_joke else operation
         elif not (is_other and re.search(f"{_ANOTHER} ?{re.escape(fold(operation.subject))}", before)):
             if is_joke or _is_doubted(operation, slots.get(operation.target) or Slot(), before, after):
                 operation = replace(operation, confidence=operation.confidence * DOUBTED)
@@ -91,6 +116,8 @@ def _is_doubted(operation: Operation, slot: Slot, before: str, after: str) -> bo
     if operation.action != "end":
         return not is_vital and bool(_UNREAL.search(before))  # "If I eat nuts, I swell up" is no supposition.
     if _UNREAL.search(before) or ((not slot.several or slot.domain == "health") and _NOT_YET.search(before)):
+        return True
+    if not slot.several and _VISIT.search(before):
         return True
     reminder = _NOT_A_REQUEST.search(before)
     said = f"{before[reminder.end() :] if reminder else before}|{after}"

@@ -5,9 +5,14 @@ unreal: [if i, if we, if my, suppose i, suppose we, imagine i, imagine we, let's
   i might, we might, i may, we may, maybe i, maybe we, perhaps i,
   要是我, 如果我, 假如我, 假设我, 假設我, 万一我, 假装我, 希望我, 以为我, 我可能, 我也许, 我或许]
 # These put all the rest of their clause in doubt.
-unreal_clause: [i wish i, i wish we, i wish my, if only, not true that i'm not, not true that i am not, not true that i don't, 真希望, 不是不, 并非不]
+unreal_clause: [i dreamt, i dreamed, in my dream, had a dream, 梦见, 梦到, i wish i, i wish we, i wish my, if only, not true that i'm not, not true that i am not, not true that i don't, 真希望, 不是不, 并非不]
 # An ending that closely follows one of these has not happened. That holds for health and one-value slots, not for a goal.
 not_yet: [almost, nearly, want to, wanted to, plan to, planning to, going to, about to, thinking of, thinking about, tempted to, hope to, 差点, 想, 打算, 准备, 考虑]
+# An ending right after one of these may tell only of a visit.
+visits: [was in, were in, was at, were at, been in, been to, went to, visited, 去了, 去过]
+# A value beside one of these is added to another, and does not replace it.
+also_before: [also, 也, 还会]
+also_after: [too, as well]
 # A short message with one of these is not meant.
 jokes: [just kidding, jk, only joking, just joking, 开玩笑的, 开个玩笑, 逗你的, 骗你的]
 # A role after one of these is somebody new, who cannot be told from the first.

@@ -18,6 +18,7 @@ def talk(web, *turns):
         ("residence", "我住在杭州。", "我已经不住那儿了。"),
         ("residence", "My sister lives in Leeds.", "My sister no longer lives there."),
         ("employer", "I work at Siemens.", "I no longer work for them."),
+        ("school", "I study at MIT.", "I dropped out."),
         ("medication", "I take metformin.", "I stopped taking it."),
     ],
 )
@@ -32,8 +33,63 @@ def test_a_pronoun_that_may_mean_something_else_goes_to_review(web):
     web.add({"slot": "residence", "value": "Porto"})
     assert talk(web, ">And how is Berlin?", "I don't live there anymore.") == "review"
     assert web.values("residence") == ["Porto"]
-    web.say("I don't live there anymore.", "Thanks!")  # With no conversation, there is nothing else that it can mean.
-    assert web.values("residence") == []
+
+
+@pytest.mark.parametrize(("between", "left"), [([], []), (["Leeds has a lovely market."], ["Porto"])])
+def test_a_first_message_points_at_the_last_statement_of_any_session(web, between, left):
+    for words in ("I live in Porto.", *between, "I don't live there anymore."):
+        web.say(words)
+    assert web.values("residence") == left
+
+
+@pytest.mark.parametrize(
+    ("slot", "value", "turns"),
+    [
+        (
+            "medication",
+            "warfarin",
+            ["I take warfarin. The dentist suggested ibuprofen.", ">I see.", "I stopped taking it."],
+        ),
+        ("medication", "warfarin", ["I take warfarin.", ">Noted.", "I stopped taking it. Just kidding!"]),
+        ("medication", "warfarin", ["I take warfarin.", ">Noted.", "My doctor thinks I stopped taking it."]),
+        ("employer", "Siemens", ["Siemens pays better than Bosch, so I don't work there anymore."]),
+        ("employer", "Siemens", ["I don't work there anymore, just kidding"]),
+        ("residence", "Porto", ["Porto is much sunnier than Leeds. Glad I don't live there anymore."]),
+        ("residence", "Porto", ["I don't live there anymore. Please remove the Leeds address from the order."]),
+        ("residence", "Porto", ["I was in Porto last weekend"]),
+        ("residence", "杭州", ["搬走了。"]),
+        ("diet", "vegan", ["My mother thinks I'm eating meat again."]),
+        ("diet", "vegan", ["I dreamt I started eating meat again."]),
+        ("school", "MIT", ["The yoga class was too hard so I dropped out."]),
+        ("school", "MIT", [">Did you finish the marathon?", "No, I dropped out."]),
+        ("phone", "07700 900123", ["This number no longer works. What is your new support line?"]),
+        ("language", "English", ["I speak French too"]),
+    ],
+)
+def test_a_doubtful_ending_keeps_the_fact(web, slot, value, turns):
+    web.add({"slot": slot, "value": value})
+    talk(web, *turns)
+    assert value in web.values(slot)
+
+
+@pytest.mark.parametrize(
+    ("reply", "words"),
+    [
+        ("Did the doctor tell you which reaction you had?", "Sorry, don't remember that."),
+        ("Do you want to store your tablets in the freezer?", "Do not store it."),
+        ("There is a pharmacy an hour away.", "Oh, forget that!"),
+    ],
+)
+def test_a_reply_to_the_assistant_takes_nothing_back(web, reply, words):
+    assert talk(web, "I'm allergic to penicillin.", f">{reply}", words) == "confirm_to_forget"
+    assert web.values("allergy") == ["penicillin"]
+
+
+def test_a_retraction_leaves_a_fact_that_was_also_said_before(web):
+    web.say("I'm allergic to peanuts.")
+    turns = "I'm allergic to peanuts, so find me a safe restaurant.", ">How about Thai?", "Forget what I just said."
+    assert talk(web, *turns) == "forgotten"
+    assert web.values("allergy") == ["peanuts"] and "restaurant" not in str(web.memories(status="all"))
 
 
 @pytest.mark.parametrize("question", ["Are you still on ibuprofen?", "Do you take ibuprofen with the warfarin?"])
