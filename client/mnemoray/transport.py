@@ -13,6 +13,7 @@ from uuid import uuid4
 import httpx
 from pydantic_core import to_jsonable_python
 
+from mnemoray.effects import acts_each_time, writes
 from mnemoray.errors import MnemorayError, UnauthenticatedError, UnavailableError, error_from
 from mnemoray.links import allows_plaintext, plaintext_refusal, trusting
 
@@ -26,9 +27,7 @@ MAX_RETRY_AFTER_S = 30
 RETRIES = 3
 WRITE_PATIENCE_S = 60.0
 """Long enough for a replica, a node or a database to come back. An agent cannot wait so long for a read."""
-_POSTS_THAT_READ = {
-    f"/v1/{path}" for path in ("context", "recall", "extract", "resolve", "predict", "people/find", "entities/compare")
-}
+_NOT_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
 NULL = object()
 """Sent as JSON's null, where None would leave the field out."""
 
@@ -43,10 +42,6 @@ class Call(Generic[Result]):
     body: Mapping[str, Any] | None = None
     params: Mapping[str, Any] = field(default_factory=dict)
     idempotency_key: str | None = None
-
-    @property
-    def writes(self) -> bool:
-        return self.method != "GET" and self.path not in _POSTS_THAT_READ
 
 
 @dataclass(frozen=True)
@@ -142,8 +137,12 @@ class Transport:
         asked_s = int(asked) if asked.isdecimal() else 0
         if not isinstance(error, UnavailableError) or asked_s > MAX_RETRY_AFTER_S:
             raise error
+        was_unread = isinstance(failure, _NOT_SENT) or error.status == 429 or error.code == "overloaded"
+        if acts_each_time(call.method, call.path) and not was_unread:
+            detail = f"{error.detail} The call may have taken effect: check before you repeat it."
+            raise UnavailableError(detail, error.code, error.status)
         # An address that has never answered is more likely wrong than down.
-        is_patient = self._retries is None and call.writes and self._has_answered
+        is_patient = self._retries is None and self._has_answered and writes(call.method, call.path, call.body or {})
         is_within_time = is_patient and time.monotonic() < started + WRITE_PATIENCE_S
         if tries > (RETRIES if self._retries is None else self._retries) and not is_within_time:
             raise error

@@ -112,3 +112,28 @@ def test_the_services_own_500_is_not_retried(server):
     server.answers = [httpx.Response(500, json=problem)]
     with pytest.raises(errors.MnemorayError, match="See the log"):
         server.call("remember", "ana", "hello")
+
+
+@pytest.mark.parametrize("call", [("create_key",), ("create_tenant", "acme"), ("roll_back", "tagger")])
+def test_a_call_that_would_act_twice_is_retried_only_if_it_was_not_read(server, call):
+    server.answers = [httpx.ConnectError("refused"), httpx.Response(429), httpx.ReadError("cut"), httpx.Response(500)]
+    for _ in range(2):
+        with pytest.raises(errors.UnavailableError, match="may have taken effect"):
+            server.call(*call)
+    assert len(server.waits) == 2 and not server.answers
+
+
+@pytest.mark.parametrize(
+    ("call", "is_patient"),
+    [
+        (("batch_items", [{"op": "get"}, {"op": "search"}]), False),
+        (("batch_items", [{"op": "get"}, {"op": "put"}]), True),
+        (("call_tool", "ana", "recall", {}), False),
+        (("call_tool", "ana", "remember", {}), True),
+        (("device_affinity", "one", "other"), False),
+    ],
+)
+def test_only_a_post_that_writes_is_tried_for_long(server, call, is_patient):
+    server.answers = [*[httpx.Response(503)] * 5, httpx.Response(409)]
+    with pytest.raises(errors.ConflictError if is_patient else errors.UnavailableError):
+        server.call(*call)
