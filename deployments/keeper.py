@@ -1,5 +1,6 @@
 """The Keeper deployment, which runs the background jobs."""
 
+import os
 import threading
 import time
 from functools import partial
@@ -19,6 +20,7 @@ POLL_S = 1.0
 SCHEDULE_POLL_S = 20.0
 RETRY_S = 5.0
 CACHE_MB = 256
+NICE = 10
 
 
 class Keeper:
@@ -34,6 +36,8 @@ class Keeper:
 
 
 def _repeat(engine: Engine, job: Job) -> None:
+    # On a shared machine, requests come first. On Linux this is the thread's priority alone.
+    os.setpriority(os.PRIO_PROCESS, 0, max(NICE, os.getpriority(os.PRIO_PROCESS, 0)))
     while True:
         try:
             run_if_due(engine, job)
