@@ -1,6 +1,7 @@
 """Sends prepared requests and times them. It shares the cores with the server, so it speaks HTTP on bare streams."""
 
 import asyncio
+import gc
 import json
 import re
 from collections import Counter, defaultdict
@@ -54,6 +55,8 @@ class Outcome:
 
 class _Connections:
     def __init__(self, port: int) -> None:
+        gc.collect()
+        gc.freeze()  # Or a sweep of all that this process holds would count as the server's time.
         self.outcome, self._port = Outcome(), port
         self._idle: list[tuple[asyncio.StreamReader, asyncio.StreamWriter]] = []
         self._room = asyncio.Semaphore(_MOST_CONNECTIONS)
@@ -93,7 +96,8 @@ def flat_out(api: Api, calls: Iterator[Call], connections: int, seconds: float) 
     """Each connection sends its next call as soon as it has an answer, until the time or the calls are over."""
 
     async def run() -> Outcome:
-        pool, started = _Connections(api.port), perf_counter()
+        pool = _Connections(api.port)
+        started = perf_counter()
 
         async def one() -> None:
             while (now := perf_counter()) < started + seconds and (request := next(calls, None)):
