@@ -94,7 +94,8 @@ def _append(engine: Engine, tenant: str, ready: list[tuple[Link, int]]) -> bool:
             place = {"tenant": tenant, "number": number, "hash": link_hash, "hot_since": link.at}
             added.append(asdict(link) | place | {"mac": mac(engine, tenant, number, link_hash)})
             since = user.unchained_since if link.last_revision < seen else link.at if seen < user.revision else None
-            advance = users.update().where(users.c.epoch == link.epoch)
+            # By the primary key: on MySQL, a writer that waits for this row holds its entry in the epoch's index.
+            advance = users.update().where(users.c.ref == user.ref)
             connection.execute(advance.values(chained_revision=link.last_revision, unchained_since=since))
         if added:
             connection.execute(audit_links.insert(), added)
