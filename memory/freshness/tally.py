@@ -21,7 +21,9 @@ from memory.stores.schema import users
 FLUSH_S = 15.0
 MAX_USERS = 50_000
 """While the database is down, the recalls of further users go uncounted."""
-_USERS_PER_TRANSACTION = 500
+_USERS_PER_TRANSACTION = 100
+_PAUSE_S = 0.03
+"""Between transactions, or a flush of thousands would hold up the replica's requests."""
 
 
 class _Shown(msgspec.Struct):
@@ -76,6 +78,7 @@ class Tally:
             epochs = sorted(waiting)
             try:
                 for start in range(0, len(epochs), _USERS_PER_TRANSACTION):
+                    self._closed.wait(_PAUSE_S if start else 0)
                     self._write(chunk := epochs[start : start + _USERS_PER_TRANSACTION], waiting)
                     for epoch in chunk:
                         del waiting[epoch]
