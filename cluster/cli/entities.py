@@ -9,7 +9,7 @@ import typer
 from cluster.cli.options import DataDir, Json, Url, User, connect
 from cluster.cli.output import show, table
 from cluster.cli.policy import commands
-from memory.entities.sync.batches import batched
+from memory.batches import batched
 from memory.errors import InvalidError
 from mnemoray.wire.entities import Entity
 from mnemoray.wire.fields import MAX_ITEMS

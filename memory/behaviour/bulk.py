@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from typing import cast
+from typing import TypeVar, cast
 
 from sqlalchemy import Column, Connection, Select, bindparam, select
 
@@ -11,6 +11,7 @@ from memory.errors import ErasingError
 from memory.stores.rows import User
 from memory.stores.schema import users
 
+T = TypeVar("T")
 _LOCK = select(users.c.ref).where(users.c.epoch == bindparam("key"), users.c.ended_at.is_(None)).with_for_update()
 
 
@@ -34,13 +35,16 @@ def each_user(engine: Engine, owners: Select, work: Callable[[Engine, User], obj
 
 
 def each_of(engine: Engine, epochs: Iterable[str], work: Callable[[Engine, User], object]) -> None:
-    """One user's failure spares the rest, and is raised at the end."""
+    each_sparing(epochs, lambda epoch: (user := engine.users.at_epoch(epoch)) and work(engine, user))
+
+
+def each_sparing(items: Iterable[T], work: Callable[[T], object]) -> None:
+    """One failure spares the rest, and is raised at the end. A user who is being erased is no failure."""
     failure = None
-    for epoch in epochs:
+    for item in items:
         try:
             with suppress(ErasingError):
-                if user := engine.users.at_epoch(epoch):
-                    work(engine, user)
+                work(item)
         except Exception as error:
             failure = error
     if failure:

@@ -2,9 +2,9 @@
 
 from functools import partial
 
+from memory.freshness.folding import apply_recalls
 from memory.freshness.health import mark_stale
 from memory.freshness.notices import announce_absences, announce_digests
-from memory.freshness.renewal import apply_recalls
 from memory.upkeep.due import each_due
 from memory.upkeep.expiry import drop_expired
 from memory.upkeep.schedule import Job

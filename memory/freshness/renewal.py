@@ -1,17 +1,13 @@
 """Use renews a memory. The Keeper applies it, and seldom, because each change voids the user's warm context."""
 
-from collections import Counter
 from collections.abc import Mapping
 from datetime import datetime, timedelta
 
 from msgspec.structs import replace
-from sqlalchemy import Connection, bindparam, select
 
-from memory.behaviour.bulk import each_user, locked
 from memory.change import Cause
 from memory.engine import Engine
-from memory.freshness.schema import HEALTH_DUE, notices, recalls, slot_recalls
-from memory.freshness.usage import WINDOW_DAYS, Use, seal_usage, summed, usage_rows
+from memory.freshness.usage import Usage
 from memory.listing import Kept
 from memory.policy.slots import Slot
 from memory.records import Fact, Statement
@@ -40,39 +36,18 @@ def used(record: Kept, at: datetime, slots: Mapping[str, Slot]) -> Kept:
     return replace(record, used_at=at, expires_at=max(record.expires_at, at + retention(record, slots)))
 
 
-def apply_recalls(engine: Engine) -> None:
-    each_user(engine, select(recalls.c.owner).distinct().filter_by(folded=False), _apply)
-    with engine.database.transaction() as connection:
-        connection.execute(slot_recalls.delete().where(slot_recalls.c.day <= engine.clock().toordinal() - WINDOW_DAYS))
-
-
-def _apply(engine: Engine, user: User) -> None:
-    rows, now = usage_rows(engine, user), engine.clock()
-    if not rows:
-        return
-    usage, by_slot = summed(user, rows), Counter[tuple[str, int]]()
+def renew(engine: Engine, user: User, usage: Usage) -> None:
+    """Once one memory is due, all that were used go with it."""
     with engine.users.read(user) as snapshot:
-        usage = {key: Use(use.last, use.recent(now)) for key, use in usage.items() if key in snapshot.records}
-        is_due = bool(_unrenewed(snapshot, usage, RENEW_AFTER))
-        for memory_id, use in summed(user, (row for row in rows if not row.folded)).items():
-            if fact := snapshot.facts.get(memory_id):
-                by_slot.update({(fact.slot, day): count for day, count in use.by_day.items()})
-    if is_due:
-        slots = engine.policies.of(user.tenant).slots
-        with engine.users.change(user, Cause("system", "use")) as change:
-            for record in _unrenewed(change.snapshot, usage, timedelta(days=1)):
-                change.put(used(record, usage[record.id].last, slots), "renewed", announce=False)
-    with locked(engine, user) as connection:
-        ids = {row.id for row in rows}
-        if not ids <= set(connection.scalars(select(recalls.c.id).filter_by(owner=user.epoch))):
-            return  # Another Keeper folded them first.
-        connection.execute(recalls.delete().where(recalls.c.id == bindparam("key")), [{"key": key} for key in ids])
-        connection.execute(recalls.insert().values(owner=user.epoch, folded=True, sealed=seal_usage(user, usage)))
-        _add_to_slots(connection, user.tenant, by_slot)
-        connection.execute(notices.delete().filter_by(owner=user.epoch, type=HEALTH_DUE))  # A stale one may be in use.
+        if not _unrenewed(snapshot, usage, RENEW_AFTER):
+            return
+    slots = engine.policies.of(user.tenant).slots
+    with engine.users.change(user, Cause("system", "use")) as change:
+        for record in _unrenewed(change.snapshot, usage, timedelta(days=1)):
+            change.put(used(record, usage[record.id].last, slots), "renewed", announce=False)
 
 
-def _unrenewed(snapshot: Snapshot, usage: Mapping[str, Use], lag: timedelta) -> list[Kept]:
+def _unrenewed(snapshot: Snapshot, usage: Usage, lag: timedelta) -> list[Kept]:
     return [
         record
         for memory_id, use in usage.items()
@@ -80,11 +55,3 @@ def _unrenewed(snapshot: Snapshot, usage: Mapping[str, Use], lag: timedelta) -> 
         and record.status != "archived"
         and use.last - (record.used_at or record.stored_at) >= lag
     ]
-
-
-def _add_to_slots(connection: Connection, tenant: str, counts: Mapping[tuple[str, int], int]) -> None:
-    for (slot, day), count in sorted(counts.items()):
-        key = {"tenant": tenant, "slot": slot, "day": day}
-        raised = slot_recalls.update().filter_by(**key).values(recalls=slot_recalls.c.recalls + count)
-        if not connection.execute(raised).rowcount:
-            connection.execute(slot_recalls.insert().values(**key, recalls=count))

@@ -33,11 +33,7 @@ Usage = dict[str, Use]
 
 
 def read_usage(engine: Engine, user: User) -> Usage:
-    return summed(user, usage_rows(engine, user))
-
-
-def usage_rows(engine: Engine, user: User) -> list[AnyRow]:
-    return list(engine.database.rows(select(recalls).filter_by(owner=user.epoch)))
+    return summed(user, engine.database.rows(select(recalls).filter_by(owner=user.epoch)))
 
 
 def summed(user: User, rows: Iterable[AnyRow]) -> Usage:

@@ -27,6 +27,7 @@ _LIVE = select(users.c.ref, users.c.tenant, users.c.epoch, users.c.revision).whe
 _BY_REF = _LIVE.where(users.c.ref == bindparam("key"))
 _BY_REFS = _LIVE.where(users.c.ref.in_(bindparam("key", expanding=True)))
 _BY_EPOCH = _LIVE.where(users.c.epoch == bindparam("key"))
+_BY_EPOCHS = _LIVE.where(users.c.epoch.in_(bindparam("key", expanding=True)))
 _BY_RECORD = _LIVE.where(users.c.epoch == records.c.owner, records.c.id == bindparam("key"))
 _LOCK = _BY_EPOCH.add_columns(users.c.unchained_since).with_for_update()
 _ADVANCE = users.update().where(users.c.epoch == bindparam("key"))
@@ -87,6 +88,9 @@ class Users:
     def at_epoch(self, epoch: str) -> User | None:
         """For background work, which has no caller."""
         return self._checked(_BY_EPOCH, epoch)
+
+    def at_epochs(self, epochs: Sequence[str]) -> list[User]:
+        return self._all_checked(_BY_EPOCHS, epochs)
 
     def turn(self, user: User) -> AbstractContextManager[object]:
         """The lock that `read` holds, without loading anything."""

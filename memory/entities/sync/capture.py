@@ -9,11 +9,11 @@ from typing import Any
 from sqlalchemy import func, select
 
 from memory.access.caller import Caller
+from memory.batches import batched
 from memory.change import Cause
 from memory.engine import Engine
 from memory.entities.configuration import mapping_of
 from memory.entities.sync.applying import Applier, Wanted, read_wanted
-from memory.entities.sync.batches import batched
 from memory.entities.sync.debezium import Event, Position, read_events
 from memory.entities.sync.rows import OvertakenError, Row, read_rows, rows_of_table, write_row
 from memory.erasure.schema import erasures

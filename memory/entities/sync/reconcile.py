@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import httpx
 from sqlalchemy import select
 
+from memory.batches import batched
 from memory.change import Cause
 from memory.engine import Engine
 from memory.entities.records import StoredEntity
 from memory.entities.store import draft, merged, remove, save
-from memory.entities.sync.batches import batched
 from memory.entities.sync.mapping import Upstream
 from memory.entities.sync.upstream import Listed, ask
 from memory.entities.views import Shelf
