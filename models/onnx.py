@@ -1,5 +1,6 @@
 """Turns a torch module into an int8 ONNX file, and runs such a file without torch."""
 
+import logging
 import os
 import tempfile
 import warnings
@@ -60,5 +61,11 @@ def _export(
             opset_version=17,
             dynamo=False,
         )
+        logging.getLogger().addFilter(_is_for_users)
         # Per-channel scales halve the error at no cost; ONNX Runtime's transformer fusions gained nothing.
         quantize_dynamic(full, path, per_channel=True, extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT})
+
+
+def _is_for_users(record: logging.LogRecord) -> bool:
+    """The quantizer advises its caller, on the root logger, to optimise the graph first."""
+    return "pre-processing before quantization" not in record.getMessage()
