@@ -11,6 +11,8 @@ BUCKETS = 4096
 LOOKBACK = 6
 WORDS_KEPT = 32
 MEASURES = 3 * LOOKBACK + 8
+_STEPS = 32
+"""Past vectors are most of a stored session. This coarse they pack into 3 bits a number, and move a cosine by 0.01."""
 _EDGE_CHARS = 400
 _TOKEN = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+|[?!？！]")
 _CONTENT = re.compile(r"(?=([\u3400-\u9fff]{2}|\b[^\W\u3400-\u9fff]{4,5}))")
@@ -42,14 +44,14 @@ def observe(past: np.ndarray, is_user: bool, text: str, vector: np.ndarray) -> t
     role = 1 if is_user else -1
 
     seen = past["role"] != 0
-    cosines = past["vector"] @ vector / 255
+    cosines = past["vector"] @ vector / _STEPS
     shared = (past["words"][:, :, None] == np.array(words, "<u2")).sum(axis=(1, 2)) / np.sqrt(len(words) + 1)
     asks = [token in "?？" for token in tokens]
     own = [role, np.log1p(len(tokens)) - 2, any(asks), any(asks[-1:]), seen[0], seen[1], cosines.max() * 3]
     measures = np.concatenate([cosines * 3, shared, past["role"] * role, own, [shared.max()]], dtype=np.float32)
 
     turn = np.zeros(1, PAST)
-    turn["vector"], turn["role"] = np.clip(np.rint(vector * 255), -127, 127), role
+    turn["vector"], turn["role"] = np.rint(vector * _STEPS), role
     turn["words"][0, : len(words)] = words
     return Features(_cues(tokens), measures), np.concatenate([turn, past[:-1]])
 
