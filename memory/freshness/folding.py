@@ -3,12 +3,13 @@
 Every user who was read comes through here, so many share each query and each transaction.
 """
 
+import time
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import BindParameter, Connection, bindparam, func, select
 
 from memory.batches import batched
 from memory.behaviour.bulk import each_sparing
@@ -21,7 +22,10 @@ from memory.stores.rows import User
 from memory.stores.schema import users
 
 USERS_AT_ONCE = 50
-_EPOCHS = bindparam("epochs", expanding=True)
+LONGEST_PAUSE_S, _ALL_PAUSES_S = 1.0, 200.0
+"""A run is spread over most of its five minutes. In one burst it doubles the p95 of reads on the same cores."""
+_WAITING = select(recalls.c.owner).distinct().filter_by(folded=False)
+_EPOCHS: BindParameter[str] = bindparam("epochs", expanding=True)
 _ROWS = select(recalls).where(recalls.c.owner.in_(_EPOCHS))
 _ROW_IDS = _ROWS.with_only_columns(recalls.c.id)
 _DELETE_ROW = recalls.delete().where(recalls.c.id == bindparam("key"))
@@ -47,10 +51,19 @@ class _Fold:
 
 
 def apply_recalls(engine: Engine) -> None:
-    waiting = engine.database.paged(select(recalls.c.owner).distinct().filter_by(folded=False), recalls.c.owner)
-    each_sparing(batched((epoch for (epoch,) in waiting), USERS_AT_ONCE), partial(_fold_all, engine))
+    each_sparing(_waiting(engine), partial(_fold_all, engine))
     with engine.database.transaction() as connection:
         connection.execute(slot_recalls.delete().where(slot_recalls.c.day <= engine.clock().toordinal() - WINDOW_DAYS))
+
+
+def _waiting(engine: Engine) -> Iterator[list[str]]:
+    """The more users wait, the shorter the pauses, so that a run keeps up."""
+    ((count,),) = engine.database.rows(select(func.count()).select_from(_WAITING.subquery()))
+    pause_s = min(LONGEST_PAUSE_S, _ALL_PAUSES_S * USERS_AT_ONCE / max(count, 1))
+    epochs = (epoch for (epoch,) in engine.database.paged(_WAITING, recalls.c.owner))
+    for number, batch in enumerate(batched(epochs, USERS_AT_ONCE)):
+        time.sleep(pause_s if number else 0)
+        yield batch
 
 
 def _fold_all(engine: Engine, epochs: Sequence[str]) -> None:

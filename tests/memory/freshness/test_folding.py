@@ -29,6 +29,7 @@ def folded(app):
 
 def test_users_folded_together_keep_their_own_counts_and_tenants(new_app, new_database, monkeypatch):
     monkeypatch.setattr(folding, "USERS_AT_ONCE", 3)
+    monkeypatch.setattr(folding, "LONGEST_PAUSE_S", 0)
     app = new_app(database_url=new_database())
     other = app.tenant()
     read_once(app.admin, "ana", "bo", "cy")
