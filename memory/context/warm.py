@@ -4,7 +4,7 @@ import random
 import zlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from cryptography.exceptions import InvalidTag
@@ -13,11 +13,15 @@ from msgspec import Struct
 from memory.engine import Engine
 from memory.errors import UnavailableError
 from memory.stores.rows import User
+from mnemoray.wire.memories import Memory
 
 LIFE = timedelta(hours=72)
 _JITTER = 0.1
 _VARIANTS = 4
 """How many differently asked answers of one kind a user may have kept at once."""
+_ANY_TIME = datetime(2030, 1, 1, tzinfo=UTC)
+_SHAPE = Memory(id="", kind="note", text="", said_at=_ANY_TIME, valid_from=_ANY_TIME).model_dump_json().encode()
+"""What every context repeats. A copy that was packed with another version's shape does not open, and is built anew."""
 
 
 class _Warm(Struct, array_like=True):
@@ -57,15 +61,20 @@ def warm(engine: Engine, at: Place, build: Callable[[], tuple[bytes, datetime | 
         with engine.users.read(at.user) as snapshot:
             answer, until = build()
         life = LIFE * random.uniform(1 - _JITTER, 1 + _JITTER)
-        held = _Warm(snapshot.revision, at.variant, until or engine.clock() + life, zlib.compress(answer))
+        held = _Warm(snapshot.revision, at.variant, until or engine.clock() + life, _pack(answer))
         with suppress(UnavailableError):
             engine.volatile.put(at.user.epoch, at.name, at.user.seal(held, at.name), life.total_seconds())
     return answer
 
 
+def _pack(answer: bytes) -> bytes:
+    packer = zlib.compressobj(zdict=_SHAPE)
+    return packer.compress(answer) + packer.flush()
+
+
 def _still_good(at: Place, sealed: bytes, now: datetime) -> bytes | None:
-    with suppress(InvalidTag):
+    with suppress(InvalidTag, zlib.error):
         held: _Warm = at.user.open(sealed, at.name, _Warm)
         if (held.revision, held.variant) == (at.user.revision, at.variant) and now < held.until:
-            return zlib.decompress(held.packed)
+            return zlib.decompressobj(zdict=_SHAPE).decompress(held.packed)
     return None

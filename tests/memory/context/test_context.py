@@ -9,6 +9,7 @@ import redis
 from tokenizers import Tokenizer
 
 from memory.context import context as context_module
+from memory.context import warm
 from memory.context.tokens import estimate_tokens
 from memory.errors import UnavailableError
 from memory.stores.schema import users
@@ -151,6 +152,13 @@ def test_a_spoilt_warm_context_is_built_again(new_app, redis_url):
     for key in server.scan_iter("*:context:*"):
         server.append(key, "x")
     assert "Marisol" in app.admin.context()["prompt"]
+
+
+def test_a_warm_context_of_another_version_is_built_again(app, built, monkeypatch):
+    app.admin.add({"slot": "name", "value": "Marisol"})
+    before = app.admin.context()
+    monkeypatch.setattr(warm, "_SHAPE", b'{"another":"shape"}')
+    assert [app.admin.context(), app.admin.context()] == [before, before] and len(built) == 2
 
 
 def test_a_user_row_that_was_pointed_at_another_persons_records_opens_nothing(app):
