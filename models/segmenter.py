@@ -9,6 +9,8 @@ from models.topic_features import LOOKBACK, PAST, Features, observe
 
 TOPIC_HEAD = BUNDLED / "segmenter" / "topics.safetensors"
 COSINE_THRESHOLD = 0.6
+_HIDDEN_STEPS = np.float32(127)
+"""A GRU's state lies between -1 and 1, so a byte holds each number."""
 
 
 class Segmenter(Protocol):
@@ -29,7 +31,7 @@ class HeadSegmenter:
     def __init__(self, weights: Weights) -> None:
         self._weights = weights
         voters, _, width = weights["gru.weight_hh_l0"].shape
-        self._state = np.dtype([("past", PAST, LOOKBACK), ("hidden", "<f2", (voters, width))])
+        self._state = np.dtype([("past", PAST, LOOKBACK), ("hidden", "i1", (voters, width))])
 
     def step(self, state: bytes, is_user: bool, text: str, vector: np.ndarray) -> tuple[bool, bytes]:
         chance, following = self.chance(state, is_user, text, vector)
@@ -39,7 +41,8 @@ class HeadSegmenter:
         known = len(state) == self._state.itemsize
         record = np.frombuffer(state if known else bytes(self._state.itemsize), self._state).copy()
         features, record["past"][0] = observe(record["past"][0], is_user, text, vector)
-        chance, record["hidden"][0] = self._forward(features, vector, record["hidden"][0].astype(np.float32))
+        chance, hidden = self._forward(features, vector, record["hidden"][0] / _HIDDEN_STEPS)
+        record["hidden"][0] = np.rint(hidden * _HIDDEN_STEPS)
         return chance if known else 0.0, record.tobytes()
 
     def _forward(self, features: Features, vector: np.ndarray, hidden: np.ndarray) -> tuple[float, np.ndarray]:

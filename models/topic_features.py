@@ -11,8 +11,8 @@ BUCKETS = 4096
 LOOKBACK = 6
 WORDS_KEPT = 32
 MEASURES = 3 * LOOKBACK + 8
-_STEPS = 32
-"""Past vectors are most of a stored session. This coarse they pack into 3 bits a number, and move a cosine by 0.01."""
+_STEPS = 48
+"""Past vectors are most of a stored session. So rounded they pack into under 4 bits a number; cosines move 0.006."""
 _EDGE_CHARS = 400
 _TOKEN = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+|[?!？！]")
 _CONTENT = re.compile(r"(?=([\u3400-\u9fff]{2}|\b[^\W\u3400-\u9fff]{4,5}))")
