@@ -3,11 +3,11 @@
 import time
 from contextlib import suppress
 from datetime import timedelta
-from itertools import islice
 
 from sqlalchemy import Connection, Table, select, tuple_
 from sqlalchemy.exc import IntegrityError
 
+from memory.batches import batched
 from memory.engine import Engine
 from memory.erasure import ledger
 from memory.erasure.coverage import owned_tables
@@ -40,9 +40,9 @@ def replay_erasures(engine: Engine) -> None:
     """Erases again those whom a restore of the data brought back. They were unreadable meanwhile, having no key."""
     keys = engine.keyring.database
     destroyed = (row.epoch for row in keys.paged(select(destroyed_keys.c.epoch), destroyed_keys.c.epoch))
-    while epochs := set(islice(destroyed, BATCH)):
+    for epochs in batched(destroyed, BATCH):
         recorded = engine.database.rows(select(erasures.c.epoch).where(erasures.c.epoch.in_(epochs)))
-        if lost := epochs - {row.epoch for row in recorded}:
+        if lost := set(epochs) - {row.epoch for row in recorded}:
             for row in keys.rows(select(destroyed_keys).where(destroyed_keys.c.epoch.in_(lost))):
                 with suppress(IntegrityError), engine.database.transaction() as connection:
                     ledger.start(engine, connection, ledger.opened(engine, row), row.epoch)
